@@ -1,0 +1,64 @@
+"""The fast path: a million steps in twenty matrix products.
+
+For a linear rule on full batches, one step is s ← s + D·s, where the state s holds the parameters,
+the optimizer's memory and a constant 1. If D moves a state j steps on, 2D + D² moves it 2j steps
+on. So the first j rows of the history give the next j, all at once. Keeping D apart from the
+identity saves the digits of very small steps.
+"""
+
+import numpy as np
+
+from gd_core.arrays import Floats
+from gd_core.gradient import Gradient, Rows, true_gradient
+from gd_core.optimizers import Optimizer
+from gd_core.problem import Problem
+
+
+def change_in_state(
+    rule: Optimizer, rate: float | Floats, gradient: Floats, memory: Floats
+) -> list[Floats]:
+    """What one update adds to the parameters, then to each thing that the rule remembers."""
+    old = dict(zip(rule.remembers, memory, strict=True))
+    new = rule.update(gradient, rate, 1, old)
+    return [-new["step"], *(new[name] - old[name] for name in rule.remembers)]
+
+
+def by_doubling(
+    problem: Problem, rate: float, steps: int, gradient: Gradient = true_gradient
+) -> tuple[Floats, Floats]:
+    """θ and the optimizer's memory at every row. Stops soon after an overflow."""
+    size, rows = len(problem.start), steps + 1
+    change = _one_step(problem, rate, gradient)
+    states = np.empty((len(change), rows))  # one column per row of the history
+    states[:, 0] = 0
+    states[:size, 0], states[-1, 0] = problem.start, 1
+
+    known = stride = 1
+    while known < rows:
+        count = min(stride, rows - known)
+        earlier = states[:, known - stride : known - stride + count]
+        later = states[:, known : known + count]
+        np.matmul(change, earlier, out=later)
+        later += earlier
+        known += count
+        doubled = 2 * change + change @ change
+        # An overflowed D would turn a harmless 0 into inf × 0, so go on at the same stride.
+        if np.isfinite(doubled).all() and known == 2 * stride:
+            change, stride = doubled, known
+        elif not np.isfinite(later[:, -1]).all():
+            break
+
+    memory = states[size:-1, :known].reshape(-1, size, known)
+    return states[:size, :known].T, memory.transpose(0, 2, 1)
+
+
+def _one_step(problem: Problem, rate: float, gradient: Gradient) -> Floats:
+    """D, found by applying the optimizer's own update to each basis state."""
+    rule, size = problem.settings.optimizer, len(problem.start)
+    basis = np.eye(size * (1 + len(rule.remembers)) + 1)
+    theta, one = basis[:, :size], basis[:, -1:]
+    memory = basis[:, size:-1].reshape(len(basis), -1, size).transpose(1, 0, 2)
+    old = dict(zip(rule.remembers, memory, strict=True))
+    rows = Rows(problem.matrix, one * problem.target, 2 / problem.divisor)
+    moved, *remembered = change_in_state(rule, rate, gradient(rows, theta, 1, old), memory)
+    return np.hstack([np.where(problem.free, moved, 0), *remembered, 0 * one]).T

@@ -1,0 +1,86 @@
+"""How many steps a linear rule needs, by formula, without taking them.
+
+Along each axis of the bowl, plain descent multiplies the error by 1 − αλ per step, so after k
+steps it is (1 − αλ)ᵏ of what it was. With momentum the error swings as it shrinks, and the count
+follows the size of the swings: it is an estimate.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gd_core.arrays import Floats, Mask
+from gd_core.bowl import CLOSE_ENOUGH, Bowl
+from gd_core.doubling import change_in_state
+
+AT_THE_LIMIT = 1e-12  # rates this close to the limit, relatively, count as equal to it
+_PROBES = 48
+
+
+def steps_to_converge(bowl: Bowl, rates: ArrayLike) -> Floats:
+    """For each rate, the step from which the run stays converged; inf if it never does."""
+    rates, limit = np.atleast_1d(np.asarray(rates, dtype=float)), bowl.rate_limit
+    needed = np.full(len(rates), np.inf)
+    if limit is None:
+        return needed
+    if bowl.problem.starts_at_rest() or not bowl.steepest:
+        return np.zeros(len(rates))
+    stable = rates < limit * (1 - AT_THE_LIMIT)
+    if stable.any():
+        with np.errstate(all="ignore"):
+            needed[stable] = _search(bowl, *_shrinking(bowl, rates[stable]))
+    return needed
+
+
+def _shrinking(bowl: Bowl, rates: Floats) -> tuple[Floats, Mask]:
+    """Per rate and axis: the logarithm of the factor per step, and whether the sign flips."""
+    rule = bowl.problem.settings.optimizer
+    basis = np.eye(1 + len(rule.remembers))
+    gradient = bowl.curvatures[:, None] * basis[0]
+    rows = change_in_state(rule, rates[:, None, None], gradient, basis[1:])
+    change = np.stack(np.broadcast_arrays(*rows), axis=-2)
+    if not rule.remembers:
+        roots = change[..., 0]
+    else:
+        roots = np.linalg.eigvals(change)
+        roots = np.take_along_axis(roots, np.argsort(np.abs(roots)), axis=-1)
+        # The smallest root drowns in rounding, but the roots multiply to the determinant.
+        roots[..., 0] = np.linalg.det(change) / roots[..., 1:].prod(axis=-1)
+    # log |1 + root|, written so that a root of 1e-20 is not lost
+    logs = np.log1p(np.maximum(2 * roots.real + np.abs(roots) ** 2, -1)).max(axis=-1) / 2
+    return np.clip(logs, -700, -1e-300), np.asarray((roots.real < -1).all(axis=-1))
+
+
+def _search(bowl: Bowl, logs: Floats, flips: Mask) -> Floats:
+    """Probe a wide range of steps, then narrow in on the last one that is not yet converged."""
+    shares = bowl.axes * (bowl.axes.T @ bowl.gaps(bowl.problem.start[None]))[:, 0]
+    swings = bool(bowl.problem.settings.optimizer.remembers)
+
+    def gaps_at(steps: Floats, *, exactly: bool = True) -> Floats:
+        """Shaped (rate, step, parameter). If not exactly, the worse of an odd and an even step."""
+        left: Floats = np.exp(steps[:, :, None] * logs[:, None, :])
+        if swings:
+            return np.asarray(left @ np.abs(shares).T)
+        steady, flipping = (left * ~flips[:, None]) @ shares.T, (left * flips[:, None]) @ shares.T
+        if exactly:
+            return np.abs(steady + np.where(steps % 2, -1, 1)[:, :, None] * flipping)
+        return np.abs(steady) + np.abs(flipping)
+
+    horizon = np.ceil(80 / -logs.max(axis=1)) + 2  # by then every error is e⁻⁸⁰ of what it was
+    early = np.broadcast_to(np.arange(8.0), (len(logs), 8))
+    steps = np.sort(np.hstack([early, np.geomspace(2, horizon, 2 * _PROBES).T.round()]))
+    allowed = np.maximum(CLOSE_ENOUGH * gaps_at(steps).max(axis=1), bowl.resolution)[:, None]
+
+    def bracket(steps: Floats, *, exactly: bool) -> tuple[Floats, Floats]:
+        outside = (gaps_at(steps, exactly=exactly) > allowed).any(axis=2)
+        after = (outside * np.arange(1, steps.shape[1] + 1)).max(axis=1)
+        each = np.arange(len(steps))
+        return steps[each, np.maximum(after - 1, 0)], steps[
+            each, np.minimum(after, steps.shape[1] - 1)
+        ]
+
+    low, high = bracket(steps, exactly=False)
+    for _ in range(4):
+        if (high - low <= 1).all():
+            break
+        low, high = bracket(np.linspace(low, high, _PROBES).T.round(), exactly=False)
+    return bracket(np.maximum(high[:, None] + np.arange(-2, 1), 0), exactly=True)[1]

@@ -1,0 +1,77 @@
+"""The one way in which numbers become text."""
+
+import math
+
+ALL_DIGITS = 15
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def show(value: float, digits: int | None = None) -> str:
+    """`value` to `digits` significant digits; by default six, or four decimals if that is more.
+
+    >>> show(-15752.72718), show(1.155107), show(1e-5), show(6.3385640e74)
+    ('−15752.7272', '1.15511', '1e-5', '6.33856e74')
+    """
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if not size < math.inf:
+        return "too large"
+    if 1e-4 <= size < 10.0 ** max(10 if digits is None else digits, 6):
+        whole_digits = len(str(int(size)))
+        text = f"{value:.{max(digits or min(max(6, whole_digits + 4), 10), whole_digits)}g}"
+    else:
+        mantissa, exponent = f"{value:.{(digits or 6) - 1}e}".split("e")
+        text = f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
+    if "e+" in text:  # rounding carried into another digit, as 999.9 does to three digits
+        text = f"{float(text):.0f}"
+    return "−" + text[1:] if value < 0 else text
+
+
+def show_exactly(value: float) -> str:
+    """The shortest text that reads back as the same number, for a box that the user edits."""
+    mantissa, _, exponent = repr(float(value) + 0.0).partition("e")
+    return mantissa.removesuffix(".0") + (f"e{int(exponent)}" if exponent else "")
+
+
+def show_count(count: float) -> str:
+    """A number of steps or rows: 10,000, or 3.2e12 where the digits would mean nothing."""
+    return f"{round(count):,}" if count < 1e9 else show(count, 2)
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{show_count(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def show_polynomial(terms: list[tuple[float, str]], digits: int | None = None) -> str:
+    """Pairs of coefficient and symbol as a sum.
+
+    >>> show_polynomial([(51590, "w"), (-67218, "")])
+    '51590·w − 67218'
+    """
+    parts = [
+        ("− " if value < 0 else "+ ") + show(abs(value), digits) + (f"·{symbol}" if symbol else "")
+        for value, symbol in terms
+        if value != 0
+    ]
+    text = " ".join(parts) or "0"
+    return "−" + text[2:] if text[0] == "−" else text.removeprefix("+ ")
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def round_down(value: float) -> float:
+    """The largest of …, 0.1, 0.2, 0.5, 1, 2, 5, … that does not pass `value`."""
+    mantissa, exponent = f"{value:.12e}".split("e")
+    return float(f"{max(d for d in (1, 2, 5) if d <= float(mantissa))}e{exponent}")
+
+
+def round_to(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
