@@ -1,0 +1,1 @@
+"""Check a learner's numbers, and find the mistake that reproduces them."""
