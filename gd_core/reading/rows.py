@@ -1,0 +1,149 @@
+"""Rows inside and below the table that are not data: blanks, comments, totals and footers."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from gd_core.reading.cells import (
+    COMMENT,
+    RULE,
+    TOTAL,
+    Row,
+    cells_at,
+    is_comment,
+    is_rule,
+    is_word,
+    number_places,
+)
+from gd_core.reading.grammar import is_number
+from gd_core.reading.grid import Grid
+from gd_core.reading.layout import starts_new_table
+from gd_core.reading.wording import count, quote_row, quote_some
+
+_LONGEST_FOOTER = 50
+# Max is also a name, so these count only beside other signs of a summary.
+_STATISTIC = re.compile(r"(?i)(min|max)(imum)?:?|(count|median|n|sd|std\.? ?(dev)?|variance):?")
+
+
+def keep_data_rows(grid: Grid) -> None:
+    """Drop every other row from the grid, and note what was dropped."""
+    filled = np.zeros(len(grid.columns[0]), dtype=np.int16)
+    for column in grid.columns:
+        filled += np.asarray(pc.binary_length(column)) > 0
+    keep = filled > 0
+    if keep.any():
+        places = _number_columns(grid, np.flatnonzero(keep))
+        skipped: dict[int, str] = {}
+        _drop_remarks(grid, keep, filled, places, skipped)
+        _drop_footer(grid, keep, filled, places, skipped)
+        if skipped:
+            texts = [skipped[index] for index in sorted(skipped)]
+            grid.notes.append(
+                f"Skipped {count(len(texts), 'row')} of text or totals: {quote_some(texts)}."
+            )
+    keep[grid.broken_rows] = True
+    if not keep.all():
+        for place, column in enumerate(grid.columns):
+            grid.columns[place] = column.filter(pa.array(keep))
+
+
+def _number_columns(grid: Grid, rows: NDArray[np.intp]) -> list[int]:
+    sample = [column.take(rows[:20]).to_pylist() for column in grid.columns]
+    numbers = [sum(map(is_number, cells)) for cells in sample]
+    return [
+        place
+        for place, cells in enumerate(sample)
+        if numbers[place] and numbers[place] >= sum(map(is_word, cells))
+    ]
+
+
+def _drop_remarks(
+    grid: Grid,
+    keep: NDArray[np.bool_],
+    filled: NDArray[np.int16],
+    places: list[int],
+    skipped: dict[int, str],
+) -> None:
+    """Comments, rules, subtotals, section titles, repeated headers and any second table."""
+    first = next(column for column in grid.columns if pc.max(pc.binary_length(column)).as_py())
+    suspect = _matches(first, f"{COMMENT}|{RULE}|{TOTAL}")
+    wordy = np.flatnonzero(keep) if places else np.array([], dtype=np.intp)
+    for place in places:
+        wordy = wordy[~_matches(grid.columns[place].take(wordy), r"^[^\pL#]*\pN")]
+    suspect[wordy] = True
+
+    indices = np.flatnonzero(suspect)
+    for start in range(0, len(indices), 1000):
+        batch = indices[start : start + 1000]
+        rows = zip(*(column.take(batch).to_pylist() for column in grid.columns), strict=True)
+        for index, row in zip(batch.tolist(), rows, strict=True):
+            is_header = list(row[: len(grid.names or [])]) == grid.names
+            if is_rule(row) or is_header or row[0].startswith(("```", "~~~")):
+                keep[index] = False
+            elif (
+                _is_new_header(row, places)
+                and keep[:index].any()
+                and starts_new_table([[" "] * cells for cells in filled[max(index - 2, 0) : index]])
+            ):
+                keep[index:] = False
+                grid.broken_rows = [broken for broken in grid.broken_rows if broken < index]
+                grid.notes.append(
+                    f"Left out everything from {quote_row(row)} on, as another table."
+                )
+                return
+            elif _is_remark(row, places) or _is_total(row):
+                keep[index] = False
+                skipped[index] = " ".join(row)
+
+
+def _drop_footer(
+    grid: Grid,
+    keep: NDArray[np.bool_],
+    filled: NDArray[np.int16],
+    places: list[int],
+    skipped: dict[int, str],
+) -> None:
+    """Walk up from the last row until one is data."""
+    rows = np.flatnonzero(keep)[1:]
+    tail = rows[-_LONGEST_FOOTER:].tolist()
+    for index in reversed(tail):
+        row = grid.row(index)
+        set_apart = not keep[index - 1]
+        label = next((cell for cell in row if is_word(cell)), "")
+        displaced = any(map(is_word, cells_at(row, places)))
+        summary = _STATISTIC.fullmatch(label) and (
+            displaced or set_apart or any(abs(index - other) == 1 for other in skipped)
+        )
+        footnote = displaced and (label.endswith(":") or (set_apart and is_word(row[0])))
+        aside = set_apart and label and not number_places(row) and filled[index] == 1
+        if not (_is_total(row) or summary or footnote or aside):
+            return
+        keep[index] = False
+        skipped[index] = " ".join(row)
+
+
+def _is_new_header(row: Row, places: list[int]) -> bool:
+    return len(places) > 1 and all(map(is_word, cells_at(row, places))) and not is_comment(row)
+
+
+def _is_remark(row: Row, places: list[int]) -> bool:
+    if is_comment(row):  # "# 12" may be a label, but not where a number belongs
+        return 0 in places or not any(map(is_number, cells_at(row, places)))
+    if number_places(row):
+        return False
+    first = next(place for place, cell in enumerate(row) if cell)
+    alone = sum(map(bool, row)) == 1
+    sentence = ": " in row[first] or (alone and len(row[first].split()) > 3)
+    return sentence or (alone and first == 0 and first in places and is_word(row[first]))
+
+
+def _is_total(row: Row) -> bool:
+    label = next((cell for cell in row if cell), "")
+    return re.match(TOTAL, label) is not None
+
+
+def _matches(cells: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    return np.array(pc.match_substring_regex(cells, pattern), dtype=np.bool_)
