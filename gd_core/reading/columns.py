@@ -15,6 +15,7 @@ from gd_core.reading.grid import Origin
 from gd_core.reading.scan import (
     GAP,
     Scan,
+    holds_a_point,
     is_clearly_text,
     plain_values,
     proven_marks,
@@ -52,14 +53,15 @@ def first_look(name: str, cells: pa.Array, origin: Origin) -> Column:
     sample = sample_of(cells)
     if not sample or is_clearly_text(sample):
         return column
-    column.values = plain_values(cells)
+    if plain_values(pa.array(sample)) is not None:  # failing on a whole column is slow
+        column.values = plain_values(cells)
     if column.values is None:
         _look_closely(column, origin)
         return column
     column.values[np.isinf(column.values)] = np.nan
     if origin != "workbook":
         column.marks = proven_marks([style for cell in sample if (style := style_of(cell))])
-    column.unsure = not column.marks and pc.any(pc.match_substring(cells, ".")).as_py()
+    column.unsure = not column.marks and holds_a_point(cells)
     if not column.unsure:
         column.cells = None  # frees the strings, which take as much memory as the numbers
     return column

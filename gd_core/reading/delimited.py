@@ -37,6 +37,8 @@ def read_delimited(text: str, header: bool | None) -> Grid:
 
     spaced = dialect.separator == SPACES
     layout = find_layout(rows, header, spaced=spaced)
+    if layout.start and not spaced:  # an open quote would pass the first row off as a title
+        _refuse_open_quote(records[layout.start - 1], dialect.separator)
     names, units = _line_up_names(layout, rows, dialect)
     width = max(layout.width, filled_width(names or []))
     body = text[sum(len(record) + 1 for record in records[: layout.start]) :]
@@ -50,6 +52,11 @@ def read_delimited(text: str, header: bool | None) -> Grid:
     del body
     _fill(grid, data, ONE_COLUMN if spaced else dialect.separator, width, layout, spaced)
     return grid
+
+
+def _refuse_open_quote(record: str, separator: str) -> None:
+    if record.count('"') % 2 and number_places(record.split(separator)):
+        _check_quotes(record.encode(), separator)
 
 
 def _first_records(text: str, size: int) -> list[str]:

@@ -72,12 +72,17 @@ class Style:
     negative: bool
     unit: str
     marks: tuple[Mark, ...]  # the decimal marks it could have; none for "12", both for "1,250"
-    separator: str  # in a style with both marks possible, the one that is written
+    written: str  # which of the point and the comma it holds
     respell: tuple[tuple[str, str], ...]  # replacements that lead to Python's spelling
 
     @property
     def ambiguous(self) -> bool:
         return len(self.marks) == 2
+
+    @property
+    def separator(self) -> str:
+        """The one mark that an ambiguous number holds."""
+        return self.written if self.ambiguous else ""
 
 
 @lru_cache(maxsize=4096)
@@ -114,7 +119,7 @@ def _style_of_short(text: str) -> Style | None:
         negative=bool(opened) or signs == ["-"],
         unit=(found["currency"] or "") + unit,
         marks=marks,
-        separator=written[0] if len(marks) == 2 else "",
+        written="".join(written),
         respell=tuple((old, new) for old, new in respell if old != new),
     )
 
@@ -141,7 +146,8 @@ def respell(cells: pa.Array, style: Style, decimal: Mark) -> pa.Array:
         mark = decimal if style.ambiguous else style.marks[0]
         replacements += [(",", "")] if mark == "." else [(".", ""), (",", ".")]
     for old, new in replacements:
-        cells = pc.replace_substring(cells, old, new)
+        if old not in MARKS or old in style.written:
+            cells = pc.replace_substring(cells, old, new)
     return cells
 
 

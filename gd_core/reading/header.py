@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from gd_core.reading.cells import Row, cells_at, is_comment, is_gap, is_word
 from gd_core.reading.grammar import is_number
@@ -39,8 +40,8 @@ def is_numeric_header(row: Row, below: Sequence[Row]) -> bool:
     years = cells_at(row, places)
     return (
         all(_YEAR.fullmatch(year) for year in years)
-        and sorted(set(years)) == years
-        and (len(years) > 2 or (len(years) < len(row) and is_word(row[0])))
+        and {int(b) - int(a) for a, b in pairwise(years)} in ({1}, {2}, {5}, {10})
+        and (len(years) > 2 or is_word(row[0]))
         and not any(_near_a_year(cell) for other in below for cell in cells_at(other, places))
     )
 

@@ -21,6 +21,7 @@ _OPENING = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _BARE_LIST = re.compile(r"(?m)^ *([^\W\d]\w*) *[=:] *([-−.\d][^\n=:]*,[^\n=:]*)$")
+_POINTS = re.compile(r"\s*(?:\([^(),]++,[^()]++\)[\s,;]*+){2,}+")  # (1, 2), (3, 4)
 _ENTRY = re.compile(r""""[^"]*"|'[^']*'|[^,\s][^,]*""")
 _INNER_LIST = re.compile(r"[\[(]([^\[\]()]*)[\])]")
 _ARITHMETIC = re.compile(r"[ )]*+(\.reshape\([^)]*\) *)?[-+*/@^]")
@@ -31,6 +32,8 @@ def read_lists(text: str) -> Grid | None:
     """A column for each list, or None if the text is not made of lists."""
     if len(text) < 100_000 and not _BARE_LIST.sub("", text).strip():
         text = _BARE_LIST.sub(r"\1 = [\2]", text)
+    if _POINTS.fullmatch(text):
+        text = f"[{text}]"
     start = text[:4000]
     if not ("[" in start or "(" in start) or not _OPENING.search(_COMMENT.sub(r"\1", start)):
         return None
@@ -47,7 +50,11 @@ def read_lists(text: str) -> Grid | None:
         if end is None:
             raise InputError(f"The list {quote(name)} has no closing bracket.")
         inside = text[opening.end() : end]
-        if opening[0].endswith("[") or "," in inside:
+        before = text[max(opening.start() - 2, 0) : opening.start()].strip()
+        argument = before.endswith(("(", ",")) and re.search(
+            r"=\s*\($", opening[0]
+        )  # figsize=(8, 6)
+        if opening[0].endswith("[") or ("," in inside and not argument):
             lists.append((name, inside, bool(_ARITHMETIC.match(text, end + 1))))
         position = end + 1
     if other_rows + _count_rows(text[position:]) > 1:
@@ -85,7 +92,7 @@ def _grid(lists: list[tuple[str, str, bool]]) -> Grid:
                 "never run. Paste the resulting numbers."
             )
     unnamed_rows = len(lists) > 2 and not any(name for name, _, _ in lists)
-    if unnamed_rows and len(_entries(lists[0][1])) < len(lists):  # "(1, 2)" on each line
+    if unnamed_rows and len(_entries(lists[0][1])) < len(lists):  # "[1, 2]" on each line
         lists = [("", "".join(f"[{inside}]" for _, inside, _ in lists), False)]
 
     names: list[str] = []

@@ -21,6 +21,7 @@ from gd_core.reading.cells import (
 from gd_core.reading.grammar import is_number
 from gd_core.reading.grid import Grid
 from gd_core.reading.layout import starts_new_table
+from gd_core.reading.scan import starts_with_digit
 from gd_core.reading.wording import count, quote_row, quote_some
 
 _LONGEST_FOOTER = 50
@@ -69,9 +70,12 @@ def _drop_remarks(
 ) -> None:
     """Comments, rules, subtotals, section titles, repeated headers and any second table."""
     first = next(column for column in grid.columns if pc.max(pc.binary_length(column)).as_py())
-    suspect = _matches(first, f"{COMMENT}|{RULE}|{TOTAL}")
+    suspect = ~starts_with_digit(first)
+    suspect[suspect] = _matches(first.filter(suspect), f"{COMMENT}|{RULE}|{TOTAL}")
     wordy = np.flatnonzero(keep) if places else np.array([], dtype=np.intp)
     for place in places:
+        if len(wordy):
+            wordy = wordy[~starts_with_digit(grid.columns[place])[wordy]]
         wordy = wordy[~_matches(grid.columns[place].take(wordy), r"^[^\pL#]*\pN")]
     suspect[wordy] = True
 
@@ -114,9 +118,7 @@ def _drop_footer(
         set_apart = not keep[index - 1]
         label = next((cell for cell in row if is_word(cell)), "")
         displaced = any(map(is_word, cells_at(row, places)))
-        summary = _STATISTIC.fullmatch(label) and (
-            displaced or set_apart or any(abs(index - other) == 1 for other in skipped)
-        )
+        summary = _STATISTIC.fullmatch(label) and (displaced or set_apart or index - 1 in skipped)
         footnote = displaced and (label.endswith(":") or (set_apart and is_word(row[0])))
         aside = set_apart and label and not number_places(row) and filled[index] == 1
         if not (_is_total(row) or summary or footnote or aside):

@@ -50,8 +50,10 @@ def is_clearly_text(sample: list[str]) -> bool:
 
 def plain_values(cells: pa.Array) -> NDArray[np.float64] | None:
     """The column's values if all are written as Python writes them, which is the usual case."""
+    if not pc.min(pc.binary_length(cells)).as_py():
+        cells = pc.if_else(pc.equal(cells, ""), None, cells)
     try:
-        values = pc.cast(pc.if_else(pc.equal(cells, ""), None, cells), pa.float64())
+        values = pc.cast(cells, pa.float64())
     except pa.ArrowInvalid:
         return None
     return np.array(values, dtype=np.float64)
@@ -84,11 +86,28 @@ def scan(cells: pa.Array) -> Scan | None:
     return Scan(list(places), examples, codes)
 
 
-def _shapes(cells: pa.Array) -> pa.Array:
-    """Each run of digits turned into 1000…, or 0000… if it starts with a zero."""
+def holds_a_point(cells: pa.Array) -> bool:
+    text, offsets = _bytes_of(cells)
+    return bool(np.any(text[offsets[0] : offsets[-1]] == ord(".")))
+
+
+def starts_with_digit(cells: pa.Array) -> NDArray[np.bool_]:
+    """A far quicker test than a pattern, and enough to pass most rows as data."""
+    text, offsets = _bytes_of(cells)
+    filled = offsets[1:] > offsets[:-1]
+    return filled & _is_digit(text.take(offsets[:-1], mode="clip")) if len(text) else filled
+
+
+def _bytes_of(cells: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+    """Arrow keeps a column as one run of bytes, and the offsets at which its cells begin."""
     _, offset_buffer, text_buffer = cells.buffers()
     offsets = np.frombuffer(offset_buffer, dtype=np.int32)[cells.offset :][: len(cells) + 1]
-    text = np.frombuffer(text_buffer or b"", dtype=np.uint8)
+    return np.frombuffer(text_buffer or b"", dtype=np.uint8), offsets
+
+
+def _shapes(cells: pa.Array) -> pa.Array:
+    """Each run of digits turned into 1000…, or 0000… if it starts with a zero."""
+    text, offsets = _bytes_of(cells)
     previous = np.zeros(len(text) + 1, dtype=np.uint8)
     previous[1:] = text
     previous[offsets] = 0
@@ -96,7 +115,7 @@ def _shapes(cells: pa.Array) -> pa.Array:
 
     digit = _is_digit(text) & (previous != ord("m"))  # m2 and m3 are different units
     leading = ~_is_digit(previous) & (text != ord("0"))
-    shapes = np.where(digit, leading.view(np.uint8) + np.uint8(ord("0")), text)
+    shapes = text * ~digit + (leading.view(np.uint8) + np.uint8(ord("0"))) * digit
     return pa.StringArray.from_buffers(len(cells), pa.py_buffer(offsets), pa.py_buffer(shapes))
 
 

@@ -70,7 +70,9 @@ def find_dialect(lines: Sequence[str]) -> Dialect:
     for separator in "\t;|":
         if scores[separator] * 2 >= best and not _hides_columns(lines, separator):
             return Dialect(separator)
-    if scores[SPACES] >= scores[","]:
+    # On a tie, "1,5 2,5" is two decimals, but "Room 1,5" is a name and a number.
+    several = any(len(number_places(_split_words(line))) > 1 for line in lines)
+    if scores[SPACES] > scores[","] + 0.01 or (several and scores[SPACES] > scores[","] - 0.01):
         return Dialect(SPACES, width)
     return Dialect(",")
 

@@ -1,5 +1,6 @@
 """From a path or bytes to text, refusing what plainly is not a table."""
 
+import io
 import os
 import re
 
@@ -42,18 +43,20 @@ def decode(raw: bytes) -> str:
     """The text, with plain line ends and without padding or empty rows at its end."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # Tables are not prose, so the library's ranking by tidiness would turn € into â‚¬.
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     text = "" if match is None else str(match)
     start = text[:4096]
     if match is None or len(_CONTROL.findall(start)) > 2 + len(start) // 100:
         raise InputError(
             f"This is not text in UTF-8, UTF-16 or Western Windows encoding. {WHAT_IS_READ}"
         )
-    del match
+    del match, matches
     for character in _INVISIBLE:
         text = text.replace(character, "")
     if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     end = len(text.rstrip(" \t\n,;"))
     if not text[:end].strip():
         raise InputError("The file is empty.")

@@ -57,13 +57,17 @@ def split_numbers(text: str) -> list[str]:
     text = re.sub(r"^\s*(?:[\w.]*\(\s*(?=\[))?|(?<=\])\s*\)\s*$", "", text).strip()
     if text.startswith("(") and text.endswith(")"):
         text = text[1:-1]
+    if re.fullmatch(r"\[[^\s;]*\]", text):  # code, where a comma always parts entries
+        text = text.replace(",", ";")
     text = re.sub(r"[\[\]{}]", " ", text)
     parts = [part.strip(" ,") for part in re.split(r"[;\n\r\t]|,\s| ,", text)]
     parts = [part for part in parts if part]
     entries: list[str] = []
     for part in parts:
         for word in _split_at_spaces(part, separated=len(parts) > 1):
-            entries += [word] if style_of(word) else filter(None, word.split(","))
+            # "1,000,000" is a million, but "100,200,300" is a list.
+            whole = style_of(word) and not re.fullmatch(r"[1-9]\d*(,[1-9]\d*){2,}", word)
+            entries += [word] if whole else filter(None, word.split(","))
     return entries
 
 
