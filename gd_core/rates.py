@@ -69,3 +69,14 @@ def rate_ladder(bowl: Bowl) -> list[float]:
 def equivalent_rate(rate: float, old_cost: str, new_cost: str, rows: int) -> float:
     """The rate that takes the same plain or momentum steps under another cost convention."""
     return round_to(rate * COSTS[new_cost].divisor(rows) / COSTS[old_cost].divisor(rows), 15)
+
+
+def rate_zones(bowl: Bowl) -> list[tuple[str, float, float]]:
+    """What happens between which rates. Empty where theory has nothing exact to say."""
+    limit, overshoot = bowl.rate_limit, bowl.overshoot_rate
+    if limit is None or limit == math.inf:
+        return []
+    below = [("converging", 0.0, limit)]
+    if overshoot is not None:
+        below = [("smooth", 0.0, overshoot), ("overshooting", overshoot, limit)]
+    return [*below, ("diverging", limit, math.inf)]
