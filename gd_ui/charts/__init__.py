@@ -1,0 +1,1 @@
+"""Numbers in, Vega-Lite out. No Streamlit."""

@@ -1,0 +1,121 @@
+"""The bowl in 3D: a mesh that the browser projects, so that turning it needs no server."""
+
+from functools import cache
+
+import altair as alt
+import numpy as np
+
+from gd_core.arrays import Floats
+from gd_core.formatting import show
+from gd_core.slices import Plane
+from gd_core.track import Track
+from gd_ui.charts.axis import Axis
+from gd_ui.charts.contours import parameter_title, paths_window
+from gd_ui.charts.palette import BEST, DATA, INK, PATH
+from gd_ui.charts.spec import Chart, Spec, as_given, make_chart
+
+_MESH_LINES = 13
+_DRAG = "[pointerdown, window:pointerup] > window:pointermove"
+_PARAMS = [
+    {
+        "name": name,
+        "value": value,
+        "bind": {"input": "range", "min": low, "max": high, "step": 1, "name": f"{name.title()} "},
+        "on": [{"events": _DRAG, "update": f"round(clamp({name} + {moved}, {low}, {high}))"}],
+    }
+    for name, value, low, high, moved in (
+        ("turn", 30, -180, 180, "event.movementX"),
+        ("tilt", 25, 0, 90, "event.movementY"),
+    )
+] + [
+    {"name": "size", "expr": "min(width / 1.75, height / 1.5)"},
+    *(
+        {"name": f"{f}_{a}", "expr": f"{f}({a} * PI / 180)"}
+        for f in ("sin", "cos")
+        for a in ("turn", "tilt")
+    ),
+]
+
+
+@cache
+def surface_spec() -> Spec:
+    def projected(table: str) -> alt.Chart:
+        depth = "(datum.a * sin_turn + datum.b * cos_turn)"
+        chart: alt.Chart = (
+            alt.Chart(alt.NamedData(table))
+            .transform_calculate(
+                x="width / 2 + size * (datum.a * cos_turn - datum.b * sin_turn)",
+                y=f"height * 0.52 - size * (datum.z * cos_tilt + {depth} * sin_tilt)",
+            )
+            .encode(
+                x=as_given(alt.X, "x:Q").axis(None),
+                y=as_given(alt.Y, "y:Q").axis(None),
+                color=as_given(alt.Color, "colour:N"),
+            )
+        )
+        return chart
+
+    look = {"clip": True, "aria": False, "tooltip": None}
+    lines = projected("mesh").mark_line(order=False, strokeCap="round", strokeJoin="round", **look)
+    lines = lines.encode(detail="id:N", strokeWidth=as_given(alt.StrokeWidth, "width:Q"))
+    labels = projected("labels").mark_text(fontSize=12, **look).encode(text="text:N")
+    spec = alt.layer(lines, labels).to_dict()
+    del spec["config"]
+    return {**spec, "params": _PARAMS, "background": "transparent"}
+
+
+def surface_chart(track: Track, plane: tuple[int, ...]) -> Chart:
+    bowl, window = track.bowl, paths_window([track], plane)
+    cut = Plane(bowl.problem, bowl.best, plane)
+    grid = np.stack(np.meshgrid(*np.linspace(*window, _MESH_LINES).T), axis=-1)
+    heights = Axis.around("cost J", np.append(cut.cost(grid), bowl.best_cost), room=0)
+
+    def in_box(points: Floats) -> Floats:
+        """Rows of (a, b, z), each from −½ to ½."""
+        flat = (points - window[0]) / (window[1] - window[0])
+        return np.column_stack([flat, heights.place(cut.cost(points)).clip(0, 1) * 0.8 + 0.1]) - 0.5
+
+    path = track.theta[:, plane]
+    outside = ((path < window[0]) | (path > window[1])).any(axis=1)
+    path = path[: int(outside.argmax()) if outside.any() else len(path)]
+    # Back and forth, so that each family of mesh lines is a single stroke along the surface.
+    weaves = [
+        np.concatenate([row[:: (-1) ** i] for i, row in enumerate(g)])
+        for g in (grid, grid.swapaxes(0, 1))
+    ]
+    floor = [
+        (-1, -1, 0.8),
+        (-1, -1, -0.8),
+        (1, -1, -0.8),
+        (1, 1, -0.8),
+        (-1, 1, -0.8),
+        (-1, -1, -0.8),
+    ]
+    shapes = [
+        (np.array(floor) / 2, DATA, 1.5),
+        *((in_box(weave), DATA, 0.7) for weave in weaves),
+        (in_box(bowl.best[None, plane]), BEST, 12.0),
+        (in_box(path), PATH, 2.5),
+        (in_box(path[-1:]), PATH, 9.0),
+    ]
+    mesh = [
+        (i, *point, colour, width)
+        for i, (points, colour, width) in enumerate(shapes)
+        for point in points.tolist()
+    ]
+
+    first, second = (
+        f"{parameter_title(bowl.problem, j)[:24]}: {show(low, 3)} to {show(high, 3)}"
+        for j, (low, high) in zip(plane, window.T, strict=True)
+    )
+    labels = [
+        (0.0, -0.6, -0.48, INK, first),
+        (-0.6, 0.0, -0.48, INK, second),
+        (-0.5, -0.5, 0.46, INK, f"cost J = {show(heights.high, 3)}"),
+    ]
+    tables = {
+        "mesh": (("id", "a", "b", "z", "colour", "width"), mesh),
+        "labels": (("a", "b", "z", "colour", "text"), labels),
+    }
+    alt_text = "The cost as a bowl in three dimensions, with the descent's path on it."
+    return make_chart("The bowl in 3D", alt_text, surface_spec(), tables)
