@@ -1,0 +1,54 @@
+"""What every page does first and last."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from gd_core import InputError
+from gd_core.lab.experiment import PAGES, Experiment
+from gd_ui import components, gestures, keeper, session, widgets
+from gd_ui.navigation import follow_link, script_of, title_of
+from gd_ui.panels import controls, lesson, sharing, upload
+from gd_ui.text import as_markdown, join, paragraph, tag
+
+
+@contextmanager
+def page(name: str, lead: str) -> Iterator[Experiment]:
+    """`lead` is the one sentence on what to notice."""
+    heading = "Gradient Descent Lab" if name == "Home" else title_of(name)
+    st.set_page_config(heading, "📉", layout="wide")
+    here = session.visit()
+    here.page, here.scratch["charts"] = name, []
+    follow_link()
+    destination, here.go_to = here.go_to, None
+    if destination not in (None, name):
+        st.switch_page(script_of(destination))
+
+    st.html(f"<style>{components.asset('page.css')}</style>")
+    # Whatever comes and goes shares one container, so that the charts below keep their place.
+    with st.container():
+        in_lesson = here.experiment.view.lesson is not None
+        st.html(join([tag("h1", heading), "" if in_lesson else paragraph(lead, cls="gd-lead")]))
+        widgets.show_problem("")
+        upload.ask_about_decimals()
+        lesson.panel()
+
+    try:
+        yield here.experiment
+    except InputError as error:  # a page's own variant of the experiment can pass a limit
+        st.error(as_markdown(str(error)))
+
+    # The page's own content goes first, because it is what the visitor is waiting for.
+    with st.sidebar:
+        with st.container(key="gd-nav"):
+            for other in PAGES:
+                st.page_link(script_of(other), label=title_of(other))
+        controls.sidebar()
+        sharing.panel()
+    with st.container(key="gd-unseen"):
+        gestures.listen()
+        keeper.keep()
+    if here.notes:
+        st.toast(as_markdown(" ".join(here.notes)), duration="long")
+        here.notes.clear()

@@ -1,0 +1,1 @@
+"""The parts of pages: each draws one thing from the current experiment."""

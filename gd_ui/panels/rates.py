@@ -1,0 +1,103 @@
+"""The list of rates that race, their ruler and their table."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from gd_core import InputError, Outcome
+from gd_core.arrays import Indices
+from gd_core.formatting import show, show_exactly
+from gd_core.lab.experiment import MAX_RACERS, Experiment
+from gd_core.rates import rate_zones, telling_rates
+from gd_core.reading import parse_number, split_numbers
+from gd_core.settings import positive_rate
+from gd_ui import gestures, session, stage, widgets
+from gd_ui.charts.palette import Style
+from gd_ui.charts.ruler import ZONE_COLOURS, ruler_figure
+from gd_ui.charts.runners import Runner
+from gd_ui.panels import race
+from gd_ui.text import action, join, legend
+
+
+def rate_list(experiment: Experiment) -> None:
+    shown = "; ".join(map(show_exactly, experiment.view.rates))
+    with st.container():
+        widgets.text(f"Rates to compare (up to {MAX_RACERS})", "rates", shown, _take_rates)
+
+
+def _take_rates(text: str) -> None:
+    """A bad entry is named, and the rest still run."""
+    rates, complaints = [], []
+    for entry in split_numbers(text)[: 4 * MAX_RACERS] if text.strip() else []:
+        try:
+            rates.append(positive_rate(parse_number(entry)))
+        except InputError as error:
+            complaints.append(f"Left out “{entry[:30]}”. {error}")
+    rates = list(dict.fromkeys(rates))
+    if len(rates) > MAX_RACERS:
+        complaints.append(f"Only the first {MAX_RACERS} rates race.")
+    session.change_view(rates=tuple(rates[:MAX_RACERS]) or telling_rates(session.current().bowl))
+    if complaints:
+        raise InputError(" ".join(complaints))
+
+
+def runners(experiment: Experiment, frames: Indices) -> list[Runner]:
+    rates = experiment.view.rates or (experiment.rate,)
+    return race.runners_of(
+        [
+            (f"α = {show(rate)}", replace(experiment.settings, learning_rate=rate), frames)
+            for rate in rates
+        ]
+    )
+
+
+def table(racers: list[Runner]) -> None:
+    rates = tuple(runner.track.learning_rate for runner in racers)
+
+    def use(place: int) -> None:
+        session.change_settings(learning_rate=rates[place])
+        session.notify(f"Every page now uses rate {show(rates[place])}.")
+
+    gestures.on_action("use", use)
+    gestures.on_action(
+        "remove", lambda place: session.change_view(rates=rates[:place] + rates[place + 1 :])
+    )
+    offered = [("Use this rate", "use"), ("Remove", "remove")][: len(rates)]
+    st.html(
+        race.outcomes(
+            racers,
+            "rate",
+            lambda place: join(action(*pair, place, racers[place].name) for pair in offered),
+        )
+    )
+
+
+def ruler(experiment: Experiment, racers: list[Runner]) -> None:
+    bowl = experiment.bowl
+    stage.draw(
+        session.remember(
+            ("ruler", race.identity(racers)), lambda: [ruler_figure(bowl, racers).chart()]
+        ),
+        240,
+        "ruler",
+    )
+    zones = [
+        (
+            Style(ZONE_COLOURS[name], 4),
+            f"{name}{' but converging' * (name == 'overshooting')}: "
+            + (f"above {show(low)}" if name == "diverging" else f"up to {show(high)}"),
+        )
+        for name, low, high in rate_zones(bowl)
+    ]
+    note = "A triangle is a rate that does not converge."
+    if not zones:
+        note = "These settings have no exact limit or formula, so only the rates that ran are marked. A triangle did not converge."
+    st.html(legend(zones, note))
+
+
+def one_to_explain(racers: list[Runner]) -> Runner:
+    """The gentlest diverging run, whose hops are the easiest to follow; failing that, the boldest."""
+    by_rate = sorted(racers, key=lambda runner: runner.track.learning_rate)
+    diverging = [runner for runner in by_rate if runner.track.outcome == Outcome.DIVERGING]
+    own = [runner for runner in diverging if runner.track.learning_rate == session.current().rate]
+    return (own or diverging or by_rate[::-1])[0]

@@ -1,0 +1,174 @@
+"""Widgets as views of the experiment.
+
+Each takes the value to show and a function that applies a new one. When the value changes by any
+other route, the widget gets a new key. Writing to its old key instead would let a message that is
+still on its way from the browser put the old value back.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from gd_core.formatting import show, show_exactly
+from gd_core.reading import parse_count, parse_number
+from gd_ui import session
+from gd_ui.text import as_markdown
+
+Value = TypeVar("Value")
+Apply = Callable[[Value], object]
+
+
+@dataclass
+class Slot:
+    """What one widget holds in the browser."""
+
+    name: str
+    value: object
+    version: int = 0
+    refused: bool = False  # it holds input that was turned down
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}-{session.visit().id}-{self.version}"
+
+
+def slot_for(name: str, value: object) -> Slot:
+    here = session.visit()
+    slot: Slot = here.scratch.setdefault(f"widget {name}", Slot(name, value))
+    # Refused text stays to be corrected for as long as its message does.
+    abandoned = slot.refused and (here.problem is None or here.problem[0] != name)
+    if slot.value != value or abandoned:
+        slot.value, slot.version, slot.refused = value, slot.version + 1, False
+    return slot
+
+
+def show_problem(name: str) -> None:
+    problem = session.visit().problem
+    if problem and problem[0] == name:
+        st.error(as_markdown(problem[1]))
+
+
+def _draw(
+    widget: Callable[..., object],
+    name: str,
+    value: Value,
+    apply: Apply[Value],
+    parse: Callable[[Any], Value] = lambda raw: raw,
+    *,
+    typed: bool = False,
+) -> None:
+    slot = slot_for(name, value)
+    key = slot.key
+
+    def changed() -> None:
+        slot.refused = True
+        with session.attempt(name):
+            new = parse(session.widget_value(key))
+            apply(new)
+            slot.value, slot.refused = new, False
+        if slot.refused and not typed:
+            slot.version += 1
+
+    widget(key=key, on_change=changed)
+    show_problem(name)
+
+
+def parsed(
+    label: str,
+    name: str,
+    value: Value,
+    apply: Apply[Value],
+    parse: Callable[[str], Value],
+    write: Callable[[Value], str],
+    **options: Any,
+) -> None:
+    """Numbers are always taken as text: Streamlit's number input turns 0,5 into 5."""
+    box = partial(st.text_input, label, write(value), autocomplete="off", **options)
+    _draw(box, name, value, apply, parse, typed=True)
+
+
+def number(label: str, name: str, value: float, apply: Apply[float], **options: Any) -> None:
+    parsed(label, name, value, apply, parse_number, show_exactly, **options)
+
+
+def count(label: str, name: str, value: int, apply: Apply[int], **options: Any) -> None:
+    parsed(label, name, value, apply, parse_count, str, **options)
+
+
+def text(label: str, name: str, value: str, apply: Apply[str], **options: Any) -> None:
+    parsed(label, name, value, apply, str, str, **options)
+
+
+def lines(label: str, name: str, value: str, apply: Apply[str], **options: Any) -> None:
+    _draw(partial(st.text_area, label, value, **options), name, value, apply, typed=True)
+
+
+def choice(
+    label: str,
+    name: str,
+    choices: Mapping[Value, str],
+    value: Value,
+    apply: Apply[Value],
+    *,
+    inline: bool = False,
+    **options: Any,
+) -> None:
+    """`choices` maps each value to its label. Inline labels are Markdown: never a user's text."""
+    by_label = {words: option for option, words in choices.items()}
+    labels = list(by_label)
+    if inline:
+        widget = partial(
+            st.segmented_control, label, labels, default=choices[value], required=True, **options
+        )
+    else:
+        widget = partial(st.selectbox, label, labels, labels.index(choices[value]), **options)
+    _draw(widget, name, value, apply, by_label.__getitem__)
+
+
+def several(
+    label: str,
+    name: str,
+    choices: Sequence[str],
+    value: tuple[str, ...],
+    apply: Apply[tuple[str, ...]],
+) -> None:
+    _draw(partial(st.multiselect, label, choices, value), name, value, apply, tuple)
+
+
+def toggle(label: str, name: str, value: bool, apply: Apply[bool], **options: Any) -> None:
+    _draw(partial(st.toggle, label, value, **options), name, value, apply)
+
+
+def ladder(
+    label: str, name: str, rungs: Sequence[float], value: float, apply: Apply[float]
+) -> None:
+    """A slider over these values, which also has a rung for the current one."""
+    by_label = {show(rung): rung for rung in sorted({*rungs, value})}
+    slider = partial(
+        st.select_slider, label, list(by_label), show(value), label_visibility="collapsed"
+    )
+    _draw(slider, name, value, apply, by_label.__getitem__)
+
+
+def button(label: str, name: str, act: Callable[[], object], **options: Any) -> None:
+    def clicked() -> None:
+        with session.attempt():
+            act()
+
+    st.button(label, key=name, on_click=clicked, **options)
+
+
+def fold(label: str, name: str, *, expanded: bool = False) -> Any:
+    """An expander that is filled only while its `.open` is true."""
+    return st.expander(label, expanded=expanded, key=f"fold-{name}", on_change="rerun")
+
+
+def setting(field: str) -> Apply[Any]:
+    return lambda value: session.change_settings(**{field: value})
+
+
+def view(field: str) -> Apply[Any]:
+    return lambda value: session.change_view(**{field: value})
