@@ -14,7 +14,7 @@ from gd_core.errors import InputError
 from gd_core.reading.cells import Row, cells_at, filled_width, is_word, number_places
 from gd_core.reading.grid import Grid, Origin
 from gd_core.reading.layout import SAMPLE_SIZES, Layout, find_layout, is_convincing
-from gd_core.reading.limits import MAX_LINES, MEGABYTE, check_size
+from gd_core.reading.limits import MAX_COLUMNS, MAX_LINES, MEGABYTE, check_size
 from gd_core.reading.separators import ONE_COLUMN, SPACES, Dialect, find_dialect, split_record
 from gd_core.reading.wording import count, quote, quote_some
 
@@ -27,7 +27,6 @@ _RECORD = re.compile(r'(?:(?<![^,;\t|\n])"(?:[^"]|"")*+"(?=[,;\t|\n]|$)|[^\n])*+
 
 def read_delimited(text: str, header: bool | None) -> Grid:
     text = re.sub(r'\A"?sep=.?"?[,;\t]*\n', "", text)  # a hint for Excel
-    check_size(text.count("\n"), 1, row_limit=MAX_LINES)
     for size in SAMPLE_SIZES:
         records = _first_records(text, size)
         dialect = find_dialect(records)
@@ -43,7 +42,8 @@ def read_delimited(text: str, header: bool | None) -> Grid:
     width = max(layout.width, filled_width(names or []))
     body = text[sum(len(record) + 1 for record in records[: layout.start]) :]
     del text
-    check_size(body.count("\n"), width, row_limit=MAX_LINES)
+    line_ends = np.count_nonzero(np.frombuffer(body.encode(), dtype=np.uint8) == ord("\n"))
+    check_size(int(line_ends), width, row_limit=MAX_LINES)
 
     grid = Grid([], _ORIGINS.get(dialect.separator, "person"), names, units, layout.notes)
     if spaced:
@@ -63,9 +63,10 @@ def _first_records(text: str, size: int) -> list[str]:
     sample = text[:_SAMPLE_CHARACTERS]
     found = (match[0] for match in _RECORD.finditer(sample) if match[0])
     records = [record.removesuffix("\n") for record in islice(found, size)]
-    widest = max(record.count(separator) for record in records for separator in ",;\t| ")
     if len(records) == 1 and len(sample) < len(text):
-        check_size(1, widest + 1)
+        raise InputError(
+            f"The first line is too long for a table, which has at most {MAX_COLUMNS} columns."
+        )
     return records
 
 
@@ -156,8 +157,10 @@ def _fill(
             )
     columns = table.columns
     del table
+    padded = not data.isascii() or any(space in data for space in (b" ", b"\t", b'"'))
     while columns:  # one at a time, so that the table is never in memory twice
-        grid.columns.append(pc.utf8_trim_whitespace(columns.pop(0)).combine_chunks())
+        column = columns.pop(0).combine_chunks()
+        grid.columns.append(pc.utf8_trim_whitespace(column) if padded else column)
 
 
 def _fits(cells: Row, width: int, layout: Layout, spaced: bool) -> bool:

@@ -75,6 +75,9 @@ def find_layout(rows: Sequence[Row], header: bool | None, *, spaced: bool = Fals
     elif candidate and is_header(candidate, places, width, spaced=spaced, adjacent=True):
         start = above.pop()
 
+    if name_row is not None and start < anchor and set(rows[start]) <= {"", "-", "–"}:
+        unit_row, start = unit_row or start, start + 1  # a units row that says "none"
+
     skipped = [rows[index] for index in above if not rows[index][0].startswith(("```", "~~~"))]
     notes = []
     if skipped:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from gd_core.errors import InputError
 from gd_core.reading.cells import cells_at, is_word
@@ -19,6 +19,7 @@ from gd_core.reading.layout import NoNumbers
 from gd_core.reading.limits import check_size
 from gd_core.reading.lists import read_lists
 from gd_core.reading.rows import keep_data_rows
+from gd_core.reading.scan import has_text
 from gd_core.reading.source import decode, load
 from gd_core.reading.wording import quote, quote_some
 from gd_core.reading.workbook import Workbook, is_workbook
@@ -95,7 +96,7 @@ def _table(grid: Grid, decimal: Mark | None, header: bool | None) -> Table:
 
     everywhere = range(len(grid.columns))
     typed, row_units = cells_at(grid.names or [], everywhere), cells_at(grid.units, everywhere)
-    used = [p for p in everywhere if typed[p] or pc.max(pc.binary_length(grid.columns[p])).as_py()]
+    used = [p for p in everywhere if typed[p] or has_text(grid.columns[p])]
     names = unique_names([typed[place] for place in used])
     columns = []
     for name, place in zip(names, used, strict=True):
@@ -139,10 +140,11 @@ def _general_notes(columns: list[Column]) -> list[str]:
     if {mark for column in columns for mark in column.marks} == {","}:
         notes.append("Read the comma as the decimal mark.")
     numbers = [column.values for column in columns if column.values is not None]
-    with np.errstate(all="ignore"):
-        sums = [
-            np.isclose(np.nansum(v[:-1]), v[-1], rtol=1e-9, atol=0) for v in numbers if len(v) > 3
-        ]
-    if len(sums) > 1 and all(sums):
+    if len(numbers) > 1 and all(map(_ends_with_its_sum, numbers)):
         notes.append("The last row equals the sum of the others. If it is a total, delete it.")
     return notes
+
+
+def _ends_with_its_sum(values: NDArray[np.float64]) -> bool:
+    with np.errstate(all="ignore"):
+        return len(values) > 3 and bool(np.isclose(np.nansum(values[:-1]), values[-1], 1e-9, 0))

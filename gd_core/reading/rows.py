@@ -21,7 +21,7 @@ from gd_core.reading.cells import (
 from gd_core.reading.grammar import is_number
 from gd_core.reading.grid import Grid
 from gd_core.reading.layout import starts_new_table
-from gd_core.reading.scan import starts_with_digit
+from gd_core.reading.scan import has_text, starts_with_digit
 from gd_core.reading.wording import count, quote_row, quote_some
 
 _LONGEST_FOOTER = 50
@@ -69,14 +69,15 @@ def _drop_remarks(
     skipped: dict[int, str],
 ) -> None:
     """Comments, rules, subtotals, section titles, repeated headers and any second table."""
-    first = next(column for column in grid.columns if pc.max(pc.binary_length(column)).as_py())
+    first = next(column for column in grid.columns if has_text(column))
     suspect = ~starts_with_digit(first)
     suspect[suspect] = _matches(first.filter(suspect), f"{COMMENT}|{RULE}|{TOTAL}")
     wordy = np.flatnonzero(keep) if places else np.array([], dtype=np.intp)
     for place in places:
+        cells = grid.columns[place]
         if len(wordy):
-            wordy = wordy[~starts_with_digit(grid.columns[place])[wordy]]
-        wordy = wordy[~_matches(grid.columns[place].take(wordy), r"^[^\pL#]*\pN")]
+            wordy = wordy[~starts_with_digit(cells)[wordy]]
+            wordy = wordy[~_matches(cells.take(wordy), r"^[^\pL#]*\pN")]
     suspect[wordy] = True
 
     indices = np.flatnonzero(suspect)
@@ -148,4 +149,6 @@ def _is_total(row: Row) -> bool:
 
 
 def _matches(cells: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    if not len(cells):  # Arrow would still spend a millisecond compiling the pattern
+        return np.zeros(0, dtype=np.bool_)
     return np.array(pc.match_substring_regex(cells, pattern), dtype=np.bool_)

@@ -40,7 +40,7 @@ def proven_marks(styles: list[Style]) -> set[Mark]:
 
 def sample_of(cells: pa.Array) -> list[str]:
     """Some filled cells, from all along the column."""
-    filled = np.flatnonzero(np.asarray(pc.binary_length(cells)))
+    filled = np.flatnonzero(np.asarray(pc.binary_length(cells)) > 0)
     return list(cells.take(filled[:: len(filled) // _SAMPLE + 1]).to_pylist())
 
 
@@ -84,6 +84,11 @@ def scan(cells: pa.Array) -> Scan | None:
     if np.count_nonzero(codes >= 0) < max(1, int(np.count_nonzero(codes == WORD))):
         return None
     return Scan(list(places), examples, codes)
+
+
+def has_text(cells: pa.Array) -> bool:
+    offsets = _bytes_of(cells)[1]
+    return bool(offsets[-1] > offsets[0])
 
 
 def holds_a_point(cells: pa.Array) -> bool:

@@ -103,7 +103,9 @@ def _has_other_separator(line: str) -> bool:
 def _score_width(rows: Sequence[Row]) -> tuple[float, int]:
     scores: Counter[int] = Counter()  # in tenths of a row
     for above, row in zip([[], *rows], rows, strict=False):
-        if len(row) > 1 and (places := number_places(row)):
+        places = number_places(row)
+        is_prose = len(places) == 1 and len(row) > 4
+        if len(row) > 1 and places and not is_prose:
             headed = len(above) == len(row) and not number_places(above)
             scores[len(row)] += round(10 * weight(places)) + headed
     width, score = max(scores.items(), key=lambda item: item[1], default=(0, 0))

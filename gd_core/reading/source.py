@@ -54,7 +54,8 @@ def decode(raw: bytes) -> str:
         )
     del match, matches
     for character in _INVISIBLE:
-        text = text.replace(character, "")
+        if character in text:  # looking is far quicker than replacing
+            text = text.replace(character, "")
     if "\r" in text:
         text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     end = len(text.rstrip(" \t\n,;"))

@@ -34,6 +34,7 @@ def read(text, **options):
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", " ").replace(".", ","),
         "sep=,\n" + CLEAN,
+        CLEAN.replace("price\n", "price\n-,-\n"),
         f"```csv\n{CLEAN}```",
         "Flats in the centre,\n,\n" + CLEAN + ",\n",
         "Exported,2024\nRows,3\n\n" + CLEAN,
