@@ -13,8 +13,6 @@ from gd_core.problem import Problem
 from gd_core.rates import way_to_go
 from gd_core.track import Track
 
-_CLIMB_SHOWN = 40  # a climbing run stays in view until its excess cost has grown this many times
-
 
 @dataclass(frozen=True, eq=False)
 class Slice:
@@ -116,10 +114,13 @@ def _round_level(floor: float, excess: float) -> float:
     return next((r for r in rounded if abs(r - floor - excess) < 0.15 * excess), floor + excess)
 
 
-def in_view(track: Track) -> Floats:
-    """The part of a run that a chart should frame: a diverging one would flatten everything."""
+def in_view(track: Track, *, alone: bool = True) -> Floats:
+    """The part of a run that a chart should frame: a diverging one would flatten everything.
+
+    On its own it stays in view until its excess cost has grown 40 times; among others, 3 times.
+    """
     excess = track.excess
-    return track.theta[excess <= _CLIMB_SHOWN * excess[0]]
+    return track.theta[excess / (40 if alone else 3) <= excess[0]]
 
 
 def window_around(bowl: Bowl, thetas: Sequence[Floats], which: Sequence[int]) -> Floats:

@@ -24,7 +24,7 @@ with page("Cost", LEAD) as experiment:
 
     stage.draw(
         shown.charts,
-        400 if len(shown.charts) == 1 else 360,
+        470 if len(shown.charts) == 1 else 360,
         "surface" if chosen == "3d" else "main",
     )
     st.html(shown.words)

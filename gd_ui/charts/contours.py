@@ -72,7 +72,8 @@ def _label_levels(figure: Figure, rings: list[tuple[float, Floats]], best: Float
 
 
 def paths_window(tracks: Sequence[Track], plane: tuple[int, ...]) -> Floats:
-    return window_around(tracks[0].bowl, [in_view(track) for track in tracks], plane)
+    parts = [in_view(track, alone=len(tracks) == 1) for track in tracks]
+    return window_around(tracks[0].bowl, parts, plane)
 
 
 def add_moving_path(figure: Figure, runner: Runner, x: Floats, y: Floats, *, hops: bool) -> None:

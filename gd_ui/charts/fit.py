@@ -10,6 +10,7 @@ from gd_core.bowl import Bowl
 from gd_core.dataset import Dataset
 from gd_core.formatting import show
 from gd_core.problem import Problem
+from gd_core.slices import in_view
 from gd_ui.charts.axis import Axis
 from gd_ui.charts.figure import Figure
 from gd_ui.charts.palette import BEST, BEST_LINE, DATA, GRADIENT, LINE, Style
@@ -41,15 +42,16 @@ def data_figure(
     axes: tuple[Axis, Axis] | None = None,
     *,
     square: bool = False,
-    show_start: bool = True,
+    also: Floats | None = None,
 ) -> Figure:
-    """The points and the best fit."""
+    """The points and the best fit, with room for the fits in `also`, one θ per row."""
     problem, data = bowl.problem, bowl.problem.data
     rows, several = drawn_rows(data), data.x.shape[1] > 1
     heights = [data.lowest[-1], data.highest[-1]]
-    if show_start:  # unless it is so far off that the data would be squeezed flat
-        start = problem.predict(problem.start, data.x[drawn_rows(data, MOST_RESIDUALS)])
-        heights += start[np.abs(start - np.mean(heights)) < 3 * np.ptp(heights) + 1e-300].tolist()
+    if also is not None:  # unless one is so far off that the data would be squeezed flat
+        fits = problem.predict(also, data.x[drawn_rows(data, MOST_RESIDUALS)])
+        near = fits[np.abs(fits - np.mean(heights)) < 8 * (np.ptp(heights) or np.inf)]
+        heights += [near.min(), near.max()] if near.size else []
 
     if several:
         x = Axis.around(f"actual {data.target_name}", heights[:2])
@@ -84,7 +86,10 @@ def fit_figure(runners: Sequence[Runner], frames: Indices) -> Figure:
     """Each run's model at the current frame. A run on its own also shows its residuals."""
     first, alone = runners[0].track, len(runners) == 1
     data = first.bowl.problem.data
-    figure = data_figure(first.bowl, "The fit on the data" if alone else "The fits", frames)
+    title, framed = (
+        ("The fit on the data", in_view(first)) if alone else ("The fits", first.theta[:1])
+    )
+    figure = data_figure(first.bowl, title, frames, also=framed)
     if alone:
         _add_residuals(figure, first.bowl.problem, first.theta, first.steps)
     for runner in runners:
@@ -97,14 +102,16 @@ def fit_figure(runners: Sequence[Runner], frames: Indices) -> Figure:
         else:
             along = _along(figure, problem, min(80, 200 // len(runners)))
             draw = figure.moving_line if len(along) == 2 else figure.moving_curve
-            draw("fit", along, problem.predict(thetas, along), style)
+            guesses = problem.predict(thetas, along)
+            draw("fit", along, guesses, style)
+        _mark_when_gone(figure, guesses, style)
     return figure
 
 
 def squares_figure(bowl: Bowl, theta: Floats) -> Figure:
     """A fit by hand, with each residual as the side of a square."""
     problem, data = bowl.problem, bowl.problem.data
-    figure = data_figure(bowl, "Each residual as a square", square=True)
+    figure = data_figure(bowl, "Each residual as a square", square=True, also=problem.start[None])
     rows = drawn_rows(data, MOST_RESIDUALS)
     x, y, guess = _across(data, rows), data.y[rows], problem.predict(theta, data.x[rows])
     with np.errstate(all="ignore"):
@@ -118,6 +125,15 @@ def squares_figure(bowl: Bowl, theta: Floats) -> Figure:
         along = _along(figure, problem, 120)
         figure.line("fit", along, problem.predict(theta, along), Style(LINE, 2.5))
     return figure
+
+
+def _mark_when_gone(figure: Figure, guesses: Floats, style: Style) -> None:
+    """A fit that is wholly off the chart leaves a dotted line along the edge that it went over."""
+    above, below = (guesses > figure.y.high).all(axis=1), (guesses < figure.y.low).all(axis=1)
+    if (above | below).any():
+        edge = np.select([above, below], [figure.y.high, figure.y.low], np.nan)[:, None]
+        dotted = Style(style.colour, 3, dash="dotted")
+        figure.moving_line("gone", [figure.x.low, figure.x.high], edge, dotted)
 
 
 def _across(data: Dataset, rows: Indices) -> Floats:

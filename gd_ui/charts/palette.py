@@ -12,7 +12,7 @@ PATH = "#e0700b"
 
 # Racers differ by dash as well as by colour, and never take the best fit's green.
 RACERS = ("#2b8fd6", "#e0700b", "#c865a0", "#a89a00", "#8064e0", "#d43d3d", "#3fb6c6", "#9c6b43")
-DASHES: dict[str, list[int]] = {"solid": [], "dashed": [6, 5], "dotted": [1, 5], "long": [12, 5]}
+DASHES: dict[str, list[int]] = {"solid": [], "dashed": [6, 5], "long": [11, 4], "dotted": [2, 4]}
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.formatting import show
-from gd_core.slices import Plane
+from gd_core.slices import Plane, in_view, window_around
 from gd_core.track import Track
 from gd_ui.charts.axis import Axis
-from gd_ui.charts.contours import parameter_title, paths_window
+from gd_ui.charts.contours import parameter_title
 from gd_ui.charts.palette import BEST, DATA, INK, PATH
 from gd_ui.charts.spec import Chart, Spec, as_given, make_chart
 
@@ -24,11 +24,12 @@ _PARAMS = [
         "on": [{"events": _DRAG, "update": f"round(clamp({name} + {moved}, {low}, {high}))"}],
     }
     for name, value, low, high, moved in (
-        ("turn", 30, -180, 180, "event.movementX"),
-        ("tilt", 25, 0, 90, "event.movementY"),
+        ("turn", -25, -180, 180, "event.movementX"),
+        ("tilt", 22, 0, 90, "event.movementY"),
     )
 ] + [
-    {"name": "size", "expr": "min(width / 1.75, height / 1.5)"},
+    {"name": "across", "expr": "min(width / 1.6, height * 1.1)"},
+    {"name": "up", "expr": "height / 1.4"},
     *(
         {"name": f"{f}_{a}", "expr": f"{f}({a} * PI / 180)"}
         for f in ("sin", "cos")
@@ -44,8 +45,8 @@ def surface_spec() -> Spec:
         chart: alt.Chart = (
             alt.Chart(alt.NamedData(table))
             .transform_calculate(
-                x="width / 2 + size * (datum.a * cos_turn - datum.b * sin_turn)",
-                y=f"height * 0.52 - size * (datum.z * cos_tilt + {depth} * sin_tilt)",
+                x="width / 2 + across * (datum.a * cos_turn - datum.b * sin_turn)",
+                y=f"height * 0.48 - up * (datum.z * cos_tilt + {depth} * sin_tilt)",
             )
             .encode(
                 x=as_given(alt.X, "x:Q").axis(None),
@@ -65,7 +66,8 @@ def surface_spec() -> Spec:
 
 
 def surface_chart(track: Track, plane: tuple[int, ...]) -> Chart:
-    bowl, window = track.bowl, paths_window([track], plane)
+    bowl, shown = track.bowl, in_view(track)
+    window = window_around(bowl, [shown, 2 * bowl.best - shown], plane)  # the bottom in the middle
     cut = Plane(bowl.problem, bowl.best, plane)
     grid = np.stack(np.meshgrid(*np.linspace(*window, _MESH_LINES).T), axis=-1)
     heights = Axis.around("cost J", np.append(cut.cost(grid), bowl.best_cost), room=0)
@@ -109,8 +111,8 @@ def surface_chart(track: Track, plane: tuple[int, ...]) -> Chart:
         for j, (low, high) in zip(plane, window.T, strict=True)
     )
     labels = [
-        (0.0, -0.6, -0.48, INK, first),
-        (-0.6, 0.0, -0.48, INK, second),
+        (0.0, -0.62, -0.5, INK, first),
+        (0.62, 0.0, -0.5, INK, second),
         (-0.5, -0.5, 0.46, INK, f"cost J = {show(heights.high, 3)}"),
     ]
     tables = {

@@ -1,6 +1,6 @@
 """The current run under the player: readout, charts and their key."""
 
-from gd_core import Run
+from gd_core import Outcome, Run
 from gd_core.track import choose_frames, thin
 from gd_ui import player, session, stage, work
 from gd_ui.charts import palette
@@ -43,4 +43,6 @@ def key(run: Run) -> Html:
         (Style(palette.PATH), "path"),
     ]
     entries += [(BATCH, "this step's rows")] * (not problem.full_batch)
+    if run.outcome == Outcome.DIVERGING:
+        entries.append((Style(palette.LINE, dash="dotted"), "off the chart"))
     return legend(entries, f"Click the bowl to start from there. {sampling_note(problem.data)}")

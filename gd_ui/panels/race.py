@@ -62,7 +62,7 @@ def play(
 
 def key(runners: Sequence[Runner]) -> Html:
     data = runners[0].track.bowl.problem.data
-    note = f"An arrowhead marks a run that leaves a chart. {sampling_note(data, residuals=False)}"
+    note = f"Arrowheads and dotted edges mark runs that leave a chart. {sampling_note(data, residuals=False)}"
     return legend([*((runner.style, runner.name) for runner in runners), (BEST_LINE, "best")], note)
 
 

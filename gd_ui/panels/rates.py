@@ -16,7 +16,7 @@ from gd_ui.charts.palette import Style
 from gd_ui.charts.ruler import ZONE_COLOURS, ruler_figure
 from gd_ui.charts.runners import Runner
 from gd_ui.panels import race
-from gd_ui.text import action, join, legend
+from gd_ui.text import Html, action, join, legend
 
 
 def rate_list(experiment: Experiment) -> None:
@@ -42,34 +42,35 @@ def _take_rates(text: str) -> None:
 
 
 def runners(experiment: Experiment, frames: Indices) -> list[Runner]:
-    rates = experiment.view.rates or (experiment.rate,)
-    return race.runners_of(
-        [
-            (f"α = {show(rate)}", replace(experiment.settings, learning_rate=rate), frames)
-            for rate in rates
-        ]
-    )
+    """The listed rates, and the experiment's own if there is room."""
+    rates = list(dict.fromkeys([*experiment.view.rates, experiment.rate]))[:MAX_RACERS]
+    settings = [replace(experiment.settings, learning_rate=rate) for rate in rates]
+    names = [f"α = {show(rate)}" + " (in use)" * (rate == experiment.rate) for rate in rates]
+    return race.runners_of([(*pair, frames) for pair in zip(names, settings, strict=True)])
 
 
 def table(racers: list[Runner]) -> None:
-    rates = tuple(runner.track.learning_rate for runner in racers)
+    rates = [runner.track.learning_rate for runner in racers]
 
     def use(place: int) -> None:
         session.change_settings(learning_rate=rates[place])
         session.notify(f"Every page now uses rate {show(rates[place])}.")
 
-    gestures.on_action("use", use)
-    gestures.on_action(
-        "remove", lambda place: session.change_view(rates=rates[:place] + rates[place + 1 :])
-    )
-    offered = [("Use this rate", "use"), ("Remove", "remove")][: len(rates)]
-    st.html(
-        race.outcomes(
-            racers,
-            "rate",
-            lambda place: join(action(*pair, place, racers[place].name) for pair in offered),
+    def remove(place: int) -> None:
+        listed = session.current().view.rates
+        session.change_view(rates=tuple(rate for rate in listed if rate != rates[place]))
+
+    def buttons(place: int) -> Html:
+        if rates[place] == session.current().rate:
+            return Html()
+        name = racers[place].name
+        return join(
+            [action("Use this rate", "use", place, name), action("Remove", "remove", place, name)]
         )
-    )
+
+    gestures.on_action("use", use)
+    gestures.on_action("remove", remove)
+    st.html(race.outcomes(racers, "rate", buttons))
 
 
 def ruler(experiment: Experiment, racers: list[Runner]) -> None:

@@ -1,0 +1,3 @@
+from benchmarks.floor.minimal import minimal_page
+
+minimal_page(charts=1)

@@ -1,0 +1,136 @@
+"""Timing inside the browser, from the user's last input to the paint after the last change."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from playwright.sync_api import Browser, Page, WebSocket
+
+from benchmarks.harness import LAPTOP, await_rest
+
+_WATCH = """() => {
+  if (window.watch) return
+  window.watch = { began: 0, painted: 0 }
+  for (const type of ["keydown", "pointerup", "change"]) {
+    addEventListener(type, (event) => {
+      if (type !== "change" || event.target.type === "file") watch.began = performance.now()
+    }, true)
+  }
+  let waiting = false
+  const content = "[data-testid=stMain] :is(svg.marks, .stHtml, .gd-player, .stDataFrame), .stExpander"
+  new MutationObserver((changes) => {
+    const counts = ({ target, addedNodes }) =>
+      [target, ...addedNodes].some((node) => (node.closest ? node : node.parentElement)?.closest(content))
+    if (waiting || !changes.some(counts)) return
+    waiting = true
+    requestAnimationFrame(() => {
+      waiting = false
+      const channel = new MessageChannel()
+      channel.port1.onmessage = () => (watch.painted = performance.now())
+      channel.port2.postMessage(0)
+    })
+  }).observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"] })
+}"""
+
+# The median of fourteen clicks on Next, each timed to the paint after it.
+_STEP = """async () => {
+  const frame = () => new Promise(requestAnimationFrame)
+  const times = []
+  document.querySelector("#gd-first").click()
+  for (let i = 0; i < 14; i++) {
+    await frame()
+    await new Promise((done) => setTimeout(done, 30 + Math.random() * 17))
+    const began = performance.now()
+    document.querySelector("#gd-next").click()
+    await frame()
+    await new Promise((done) => setTimeout(done))
+    times.push(performance.now() - began)
+  }
+  return times.sort((a, b) => a - b)[times.length >> 1]
+}"""
+
+_PLAY = """async () => {
+  const part = (name) => document.querySelector(`#gd-${name}`)
+  part("speed").value = 60
+  const stamps = []
+  const count = () => stamps.push(performance.now())
+  part("play").click()
+  addEventListener("gdstep", count)
+  const began = performance.now()
+  while (performance.now() - began < 2000 && part("play").textContent === "Pause") {
+    await new Promise((done) => setTimeout(done, 10))
+  }
+  removeEventListener("gdstep", count)
+  if (part("play").textContent === "Pause") part("play").click()
+  return (1000 * (stamps.length - 1)) / (stamps.at(-1) - stamps[0])
+}"""
+
+
+@dataclass
+class Timing:
+    ms: float
+    most_bytes: int
+
+
+class Tab:
+    def __init__(self, browser: Browser, url: str) -> None:
+        size = {"width": LAPTOP[0], "height": LAPTOP[1]}
+        self.page: Page = browser.new_context(viewport=size).new_page()  # type: ignore[arg-type]
+        self.received = self.sent = 0
+        self.page.on("websocket", self._listen)
+        self.page.goto(url)
+        await_rest(self.page, 600)
+        self.page.evaluate(_WATCH)
+
+    def _listen(self, socket: WebSocket) -> None:
+        def count(name: str, payload: str | bytes) -> None:
+            setattr(self, name, getattr(self, name) + len(payload))
+
+        socket.on("framereceived", partial(count, "received"))
+        socket.on("framesent", partial(count, "sent"))
+
+    def do(self, act: Callable[[], object]) -> Timing:
+        self.received = 0
+        act()
+        await_rest(self.page, 220)
+        ms = self.page.evaluate("watch.painted - watch.began")
+        if self.page.locator("[data-testid=stException]").count():
+            raise RuntimeError(self.page.locator("[data-testid=stException]").inner_text())
+        return Timing(ms, self.received)
+
+    def median(self, acts: Sequence[Callable[[], object]]) -> Timing:
+        """Of the acts that changed something on the page."""
+        timings = [self.do(act) for act in acts]
+        times = [timing.ms for timing in timings if timing.ms > 0]
+        if not times:
+            raise RuntimeError("Nothing was repainted.")
+        return Timing(statistics.median(times), max(timing.most_bytes for timing in timings))
+
+    def type(self, label: str, text: object) -> None:
+        box = self.page.get_by_role("textbox", name=label).first
+        box.fill(str(text))
+        self.page.wait_for_timeout(60)  # typing has its own repaint, which is not the app's
+        box.press("Enter")
+
+    def click(self, text: str) -> None:
+        self.page.get_by_text(text, exact=True).first.click()
+
+    def pick(self, label: str, option: str) -> None:
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.wait_for_timeout(150)
+        self.page.get_by_role("option", name=option).first.click()
+
+    def step_ms(self) -> float:
+        ms = float(self.page.evaluate(_STEP))
+        await_rest(self.page)
+        return ms
+
+    def playback(self) -> tuple[float, int]:
+        """Frames a second, and the bytes that crossed the socket meanwhile."""
+        self.do(lambda: self.page.click("#gd-first"))
+        await_rest(self.page, 500)
+        self.received = self.sent = 0
+        rate, traffic = float(self.page.evaluate(_PLAY)), self.received + self.sent
+        await_rest(self.page, 500)
+        return rate, traffic
