@@ -1,6 +1,7 @@
 """Timing inside the browser, from the user's last input to the paint after the last change."""
 
 import statistics
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -93,7 +94,8 @@ class Tab:
     def do(self, act: Callable[[], object]) -> Timing:
         self.received = 0
         act()
-        await_rest(self.page, 220)
+        time.sleep(0.25)  # asking the page whether it is done would slow it down
+        await_rest(self.page, 120)
         ms = self.page.evaluate("watch.painted - watch.began")
         if self.page.locator("[data-testid=stException]").count():
             raise RuntimeError(self.page.locator("[data-testid=stException]").inner_text())

@@ -26,7 +26,6 @@ def packed_data(sheet: Sheet) -> str:
 
 
 def keep() -> None:
-    """Called last on a page, when the experiment has settled."""
     here = session.visit()
     wanted = {"current": here.experiment, "own": here.own}
     items = {}

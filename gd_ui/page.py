@@ -25,11 +25,20 @@ def page(name: str, lead: str) -> Iterator[Experiment]:
     if destination not in (None, name):
         st.switch_page(script_of(destination))
 
+    # What is quick goes first, so that the browser draws it while the run is being computed.
     st.html(f"<style>{components.asset('page.css')}</style>")
+    with st.sidebar:
+        with st.container(key="gd-nav"):
+            for other in PAGES:
+                st.page_link(script_of(other), label=title_of(other))
+        controls.sidebar()
+        finish_sharing = sharing.panel()
     # Whatever comes and goes shares one container, so that the charts below keep their place.
     with st.container():
         in_lesson = here.experiment.view.lesson is not None
         st.html(join([tag("h1", heading), "" if in_lesson else paragraph(lead, cls="gd-lead")]))
+        gestures.listen()
+        keeper.keep()
         widgets.show_problem("")
         upload.ask_about_decimals()
         lesson.panel()
@@ -39,16 +48,7 @@ def page(name: str, lead: str) -> Iterator[Experiment]:
     except InputError as error:  # a page's own variant of the experiment can pass a limit
         st.error(as_markdown(str(error)))
 
-    # The page's own content goes first, because it is what the visitor is waiting for.
-    with st.sidebar:
-        with st.container(key="gd-nav"):
-            for other in PAGES:
-                st.page_link(script_of(other), label=title_of(other))
-        controls.sidebar()
-        sharing.panel()
-    with st.container(key="gd-unseen"):
-        gestures.listen()
-        keeper.keep()
+    finish_sharing()
     if here.notes:
         st.toast(as_markdown(" ".join(here.notes)), duration="long")
         here.notes.clear()

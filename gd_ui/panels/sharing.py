@@ -26,7 +26,8 @@ def download(label: str, name: str, make: Callable[[], str | bytes], mime: str) 
     st.download_button(label, make, name, mime, key=f"download-{name}-{label}", on_click="ignore")
 
 
-def panel() -> None:
+def panel() -> Callable[[], None]:
+    """Returns what adds the pictures, to be called once the page has drawn its charts."""
     here = session.visit()
     experiment = here.experiment
     if (fold := widgets.fold("Share and save", "share")).open:
@@ -37,10 +38,16 @@ def panel() -> None:
                 "Open a saved experiment", "open-saved", lambda _, raw: arrive(open_file(raw))
             )
             _take_aways(experiment)
-            _pictures()
     if not keeper.packed_data(experiment.sheet):
         st.caption("This data is too large for the tab to keep, so a reload would lose it.")
         _save_button(experiment, "Save it as a file")
+
+    def finish() -> None:
+        if fold.open:
+            with fold:
+                _pictures()
+
+    return finish
 
 
 def _link(experiment: Experiment, page: str) -> None:
