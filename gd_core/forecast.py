@@ -31,8 +31,8 @@ def steps_to_converge(bowl: Bowl, rates: ArrayLike) -> Floats:
     return needed
 
 
-def _shrinking(bowl: Bowl, rates: Floats) -> tuple[Floats, Mask]:
-    """Per rate and axis: the logarithm of the factor per step, and whether the sign flips."""
+def _shrinking(bowl: Bowl, rates: Floats) -> tuple[Floats, Mask, Mask]:
+    """Per rate and axis: the logarithm of the factor per step; does the error flip; does it swing?"""
     rule = bowl.problem.settings.optimizer
     basis = np.eye(1 + len(rule.remembers))
     gradient = bowl.curvatures[:, None] * basis[0]
@@ -46,24 +46,28 @@ def _shrinking(bowl: Bowl, rates: Floats) -> tuple[Floats, Mask]:
         # The smallest root drowns in rounding, but the roots multiply to the determinant.
         roots[..., 0] = np.linalg.det(change) / roots[..., 1:].prod(axis=-1)
     # log |1 + root|, written so that a root of 1e-20 is not lost
-    logs = np.log1p(np.maximum(2 * roots.real + np.abs(roots) ** 2, -1)).max(axis=-1) / 2
-    return np.clip(logs, -700, -1e-300), np.asarray((roots.real < -1).all(axis=-1))
+    logs = np.log1p(np.maximum(2 * roots.real + np.abs(roots) ** 2, -1)) / 2
+    slowest = np.take_along_axis(roots, logs.argmax(axis=-1)[..., None], axis=-1)[..., 0]
+    swings = slowest.imag != 0
+    return np.clip(logs.max(axis=-1), -700, -1e-300), (slowest.real < -1) & ~swings, swings
 
 
-def _search(bowl: Bowl, logs: Floats, flips: Mask) -> Floats:
+def _search(bowl: Bowl, logs: Floats, flips: Mask, swings: Mask) -> Floats:
     """Probe a wide range of steps, then narrow in on the last one that is not yet converged."""
     shares = bowl.axes * (bowl.axes.T @ bowl.gaps(bowl.problem.start[None]))[:, 0]
-    swings = bool(bowl.problem.settings.optimizer.remembers)
 
     def gaps_at(steps: Floats, *, exactly: bool = True) -> Floats:
         """Shaped (rate, step, parameter). If not exactly, the worse of an odd and an even step."""
-        left: Floats = np.exp(steps[:, :, None] * logs[:, None, :])
-        if swings:
-            return np.asarray(left @ np.abs(shares).T)
-        steady, flipping = (left * ~flips[:, None]) @ shares.T, (left * flips[:, None]) @ shares.T
+        left = np.exp(steps[:, :, None] * logs[:, None, :])
+        steady = (left * ~(flips | swings)[:, None]) @ shares.T
+        flipping = (left * flips[:, None]) @ shares.T
         if exactly:
-            return np.abs(steady + np.where(steps % 2, -1, 1)[:, :, None] * flipping)
-        return np.abs(steady) + np.abs(flipping)
+            gaps: Floats = np.abs(steady + np.where(steps % 2, -1, 1)[:, :, None] * flipping)
+        else:
+            gaps = np.abs(steady) + np.abs(flipping)
+        if swings.any():
+            gaps += (left * swings[:, None]) @ np.abs(shares).T
+        return gaps
 
     horizon = np.ceil(80 / -logs.max(axis=1)) + 2  # by then every error is e⁻⁸⁰ of what it was
     early = np.broadcast_to(np.arange(8.0), (len(logs), 8))

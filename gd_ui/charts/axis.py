@@ -35,7 +35,7 @@ class Axis:
         if not positive.size:
             return cls.around(title, values)
         powers = cls.around(title, np.log10(positive), room=0.05)
-        low, high = max(powers.low, -307), min(powers.high, 308)
+        low, high = max(powers.low, -307.0), min(powers.high, 308.0)
         if high - low < 1e-9:
             return cls.around(title, values)
         return cls(f"{title}, log scale", 10**low, 10**high, log=True)

@@ -1,0 +1,159 @@
+import pytest
+
+from gd_core.lab.experiment import COST_VIEWS, PAGES
+from gd_core.lab.saving import save_file
+from tests.pages.driver import App
+
+NAMES = ["Price ($) in $1000s", "a.b[0]:c", "![x](y)", "=1+1", "<img src=x>"]
+
+
+def test_amsterdam_step_3_is_worked_out():
+    text = App(example="amsterdam", step="3").text
+    for line in ("= −15752.7272", "= 1.15511", "51590·w − 67218", "Converged at step 10."):
+        assert line in text
+
+
+def test_two_houses_ends_where_the_source_does():
+    app = App(example="two_houses").type("Predict", "1,2")
+    assert "w = 199.9929, b = 100.0116" in app.text
+    assert "1.2 0 340.003 340" in app.text
+
+
+def test_a_diverging_run_names_the_limit_and_its_button_cures_it():
+    app = App(example="two_houses", rate="0.8")
+    assert "Diverging. The rate 0.8 is above this data's limit of 0.583592" in app.text
+    assert "Converged" in app.click("Use rate").text
+
+
+def test_plain_descents_limit_is_never_shown_for_another_optimizer():
+    app = App(example="two_houses", optimizer="adam")
+    for page in ("Step_through", "Learning_rate", "Optimizers", "Dataset"):
+        assert "0.583592" not in app.go(page).text + app.find("text_input", "Learning rate").label
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "cause"),
+    [
+        ("Learning rate", "-1", "above zero"),
+        ("Learning rate", "fast", "fast"),
+        ("Steps", "2000000", "1,000,000"),
+        ("Start of w", "1 2", "1 weight"),
+    ],
+)
+def test_bad_input_is_named_and_the_experiment_stays(label, text, cause):
+    app = App()
+    before = app.experiment
+    assert cause in app.type(label, text).errors
+    assert app.experiment == before
+    assert app.find("text_input", label).value == text
+
+
+def test_a_decimal_comma_is_a_decimal_and_settings_cross_pages():
+    app = App(example="two_houses").type("Learning rate", "0,5").go("Cost")
+    assert app.find("text_input", "Learning rate").value == "0.5"
+
+
+def test_switching_the_cost_offers_the_equivalent_rate():
+    app = App(example="two_houses").choose("Cost J", "Σe²: sum of squared residuals")
+    assert app.click("Take the same steps").experiment.rate == 0.0025
+    assert "w = 199.9929, b = 100.0116" in app.text
+
+
+def test_an_upload_gets_its_own_settings_and_one_click_finishes_it():
+    app = App().upload(b"km,price\n240000,3700\n100000,6500\n50000,7500\n")
+    assert app.experiment.settings.fixed is None
+    assert "thin valley" in app.text
+    assert "After step 50: w = −0.02, b = 8500" in app.click("Scale x").text
+
+
+def test_a_failed_upload_loses_nothing():
+    app = App("Dataset").upload(b"1,2\n3,5\n")
+    assert app.upload(b"only,words\nin,here\n").errors
+    assert app.experiment.data.y.tolist() == [2, 5]
+
+
+def test_an_ambiguous_file_shows_both_readings():
+    app = App().upload(b"x;y\n1;2.104\n2;1.600\n")
+    assert app.find("button", "It is 2.104")
+    assert app.click("It is 2104").experiment.data.y.tolist() == [2104, 1600]
+
+
+def test_an_example_over_own_data_can_be_undone_and_redone():
+    app = (
+        App("Dataset")
+        .set("text_area", "Or paste", "x = [1, 2]\ny = np.array([3, 7])")
+        .click("Read the pasted")
+    )
+    assert "w = 4, b = −1" in app.text
+    app.choose("Data", "Two houses").click("Undo")
+    assert app.experiment.data.y.tolist() == [3, 7]
+    assert app.click("Redo").experiment.data.y.tolist() == [300, 500]
+
+
+def test_gaps_are_counted_and_named():
+    app = App("Dataset").upload(b"x,y\n1,2\n2,?\n3,5\nN/A,1\n")
+    assert any("2 rows not yet used" in c.value and "row 2, 4" in c.value for c in app.test.caption)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_column_names_stay_text(page):
+    rows = "\n".join(",".join(str(i**j + j) for j in range(5)) for i in range(2, 9))
+    app = App("Dataset").upload(f"{','.join(NAMES)}\n{rows}".encode()).choose("y: what", NAMES[4])
+    app.set("multiselect", "x: what", NAMES[:4]).go(page)
+    assert "<img" not in app.markup
+    if page in ("Step_through", "Scaling", "Dataset"):
+        assert all(name in app.text for name in NAMES[:4])
+
+
+def test_fit_by_hand_and_slices():
+    app = App("Cost").type("w", "1.3")
+    assert "Your cost: 1248.15." in app.text
+    assert (
+        "J(w) = 25795·w² − 67218·w + 45038" in app.set("segmented_control", "View", "Slices").text
+    )
+
+
+@pytest.mark.parametrize("view", COST_VIEWS)
+def test_each_cost_view_draws(view):
+    assert App("Cost", example="cars", view=view).test.get("vega_lite_chart")
+
+
+def test_the_rates_page_explains_and_names_a_bad_entry():
+    app = App("Learning_rate", example="two_houses").type("Rates to compare", "0.1, oops, 0.8")
+    assert "oops" in app.errors
+    assert app.experiment.view.rates == (0.1, 0.8)
+    assert "w 0 520 −384 1192" in app.text
+    assert "= 0.583592" in app.text
+
+
+def test_an_entrant_past_a_limit_sits_out_and_the_rest_race():
+    app = App("Optimizers", example="slow_intercept").click("Add another").type("Race for", "2000")
+    app.set("segmented_control", "Measured in", "passes over the data")
+    assert "up to 1,000 would fit" in app.test.warning[0].value
+    assert "Adam" in app.text
+
+
+def test_check_my_work_names_the_mistake_and_the_fix():
+    app = App("Check_my_work", example="two_houses").type("After step", 1).type("I got w", "6.5000")
+    assert "not finished" in app.type("and b", "4.0000").text
+    assert "not updated together" in app.type("and b", "3.9025").text
+    assert "∂J/∂b = −390.25" in app.text
+
+
+def test_leaving_a_lesson_restores_ones_own_experiment():
+    app = App().upload(b"1,2\n3,5\n").type("Steps", 7)
+    own = app.experiment
+    app.go("Home").click("Start the lessons").go("Cost").type("What does this line", "40")
+    assert "Right: 40." in app.text
+    assert app.click("Leave the lesson").experiment == own
+
+
+def test_a_saved_file_opens_and_a_damaged_one_changes_nothing():
+    saved = App(example="cars", rate="0.03").experiment
+    app = App()
+    app.folds.append("share")
+    assert (
+        app.run().upload(save_file(saved, "Step_through"), label="Open a saved").experiment == saved
+    )
+    assert "damaged" in app.upload(b'{"format": ', label="Open a saved").errors
+    assert app.experiment == saved

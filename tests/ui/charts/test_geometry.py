@@ -1,0 +1,124 @@
+"""What is drawn, held against the cost computed row by row."""
+
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+
+from gd_core import Dataset, Settings, descend
+from gd_core.lab.changes import open_example
+from gd_core.slices import Plane
+from gd_core.track import choose_frames, thin
+from gd_ui.charts import encoding
+from gd_ui.charts.axis import Axis
+from gd_ui.charts.contours import field_figure, map_figure, paths_window
+from gd_ui.charts.curves import cost_figure
+from gd_ui.charts.fit import fit_figure, squares_figure
+from gd_ui.charts.parabolas import bowl_figure
+from gd_ui.charts.pictures import picture
+from gd_ui.charts.runners import Runner
+from tests import naive
+from tests.awkward import AWKWARD
+
+FLATS, HOUSES = open_example("amsterdam").data, open_example("two_houses").data
+FRAMES = choose_frames(30)
+DATASETS = [
+    FLATS,
+    HOUSES,
+    Dataset(*AWKWARD["constant x"]),
+    Dataset(*naive.random_data(np.random.default_rng(0), columns=3)),
+]
+
+
+def track_of(data, **settings):
+    return thin(descend(data, Settings(steps=30, **settings)), FRAMES)
+
+
+def drawn(figure, role):
+    return next(shape for shape in figure.drawn if shape.role == role)
+
+
+def true_cost(track, first, second=None):
+    data, theta = track.bowl.problem.data, track.bowl.best.copy()
+    theta[0], theta[1] = first, theta[1] if second is None else second
+    return naive.cost_and_gradient(naive.features(data.x), data.y, theta, "half_mse")[0]
+
+
+@pytest.mark.parametrize("data", DATASETS)
+def test_contours_lie_on_their_levels(data):
+    track = track_of(data)
+    rings = drawn(map_figure(track, (0, 1), zoom=False, equal=False), "contours")
+    levels = Plane(track.bowl.problem, track.bowl.best, (0, 1)).contours(
+        paths_window([track], (0, 1))
+    )
+    assert len(levels) >= 5
+    for (level, _), xs, ys in zip(levels, rings.x, rings.y, strict=True):
+        assert [true_cost(track, *point) for point in zip(xs, ys, strict=True)] == pytest.approx(
+            [level] * len(xs), rel=1e-9
+        )
+
+
+@pytest.mark.parametrize("data", DATASETS)
+def test_arrows_are_the_negative_gradient_to_one_scale(data):
+    track, h = track_of(data), 1e-3
+    arrows = drawn(field_figure(track, (0, 1), equal=False), "field")
+    slopes = np.array([
+        [true_cost(track, w + h, b) - true_cost(track, w - h, b), true_cost(track, w, b + h) - true_cost(track, w, b - h)]
+        for w, b in zip(arrows.x[:, 0], arrows.y[:, 0], strict=True)
+    ])  # fmt: skip
+    moves = np.hstack([np.diff(arrows.x), np.diff(arrows.y)])
+    assert moves / np.abs(moves).max() == pytest.approx(-slopes / np.abs(slopes).max(), abs=1e-6)
+
+
+def test_tangents_touch_the_parabola_with_its_slope():
+    track = track_of(FLATS, fixed="b", start_b=-18, learning_rate=1e-4)
+    tangent = drawn(bowl_figure([Runner(track)], (0, 1), FRAMES), "tangent")
+    for w, xs, ys in zip(track.theta[:, 0], tangent.x, tangent.y, strict=True):
+        slope = (true_cost(track, w + 1e-3) - true_cost(track, w - 1e-3)) / 2e-3
+        assert np.diff(ys)[0] / np.diff(xs)[0] == pytest.approx(slope, abs=1e-6)
+        assert ys.mean() == pytest.approx(true_cost(track, w))
+
+
+def test_residual_squares_are_square_on_the_screen():
+    figure = squares_figure(track_of(FLATS).bowl, np.array([1.3, -18]))
+    squares = drawn(figure, "squares")
+    assert figure.square
+    assert np.ptp(figure.x.place(squares.x), axis=1) == pytest.approx(
+        np.ptp(figure.y.place(squares.y), axis=1)
+    )
+    assert (np.ptp(squares.y, axis=1) ** 2).sum() == pytest.approx(1248.15)
+
+
+def test_a_diverging_run_leaves_with_a_mark_and_flattens_nothing():
+    runners = [Runner(track_of(HOUSES, learning_rate=rate)) for rate in (0.1, 1e9)]
+    curves, bowl = cost_figure(runners, FRAMES), bowl_figure(runners, (0, 1), FRAMES)
+    assert curves.y.high < 10 * 85_000
+    assert bowl.x.high < 1000
+    assert drawn(curves, "exit").x == 1
+    assert drawn(bowl, "exit").x > 1e9
+
+
+def test_a_nearly_vertical_line_is_cut_where_it_crosses():
+    start, end, visible = encoding.cut_segments(
+        np.array([[0.0], [-3e30]]), np.array([[1.0], [1e30]])
+    )
+    assert visible.all()
+    assert np.hstack([start, end]) == pytest.approx(np.array([[0.75, 0.75], [0, 1]]))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[0, 0], [5, 5], [1e-12, 3e-12], [1.7e9, 1.7e9 + 1], [-1e300, 1e300], [1.30288, 1.30294]],
+)
+def test_ticks_are_few_and_distinct(values):
+    ticks = Axis.around("", np.array(values, dtype=float)).ticks()
+    assert 2 <= len(ticks) == len(set(ticks.values())) <= 9
+
+
+def test_pictures_show_the_chosen_step_and_keep_names_as_text():
+    data = Dataset([1, 2], [300, 500], target_name="<script>a.b[0]</script>")
+    chart = fit_figure([Runner(track_of(data))], FRAMES).chart()
+    first, later = (picture(chart, step, "SVG") for step in (0, 3))
+    assert first != later
+    assert data.target_name in ET.fromstring(later).itertext()
+    assert picture(chart, 3, "PNG").startswith(b"\x89PNG")
