@@ -105,7 +105,10 @@ class Bowl:
     @cached_property
     def resolution(self) -> Floats:
         """For each free parameter, a gap so small that it is only rounding."""
-        size = np.linalg.norm(self.problem.target) + np.abs(self.best) @ (1 / self.reach)
+        size = (
+            np.linalg.norm(self.problem.target)
+            + (np.abs(self.problem.matrix) @ np.abs(self.best)).max()
+        )
         return np.asarray(1e-13 * size * self.reach[self.problem.free])
 
 

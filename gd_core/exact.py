@@ -33,6 +33,9 @@ def solve(problem: Problem) -> ExactFit:
         # for ever.
         if problem.cost(nearest) <= cost + 1e-9 * (cost + 1e-9 * problem.cost(problem.start)):
             theta = nearest
+    # An intercept of 4e-15 is a zero with rounding on it.
+    effects = np.abs(theta) * np.linalg.norm(problem.matrix, axis=0)
+    theta[free & (effects > 0) & (effects < 8 * EPSILON * np.linalg.norm(problem.target))] = 0
     return ExactFit(theta, cost if cost > problem.rounding(theta)[0] else 0.0, flat, inverse)
 
 

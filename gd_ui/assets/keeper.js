@@ -12,5 +12,14 @@ export default function ({ data, setStateValue }) {
   } catch {
     // Storage is blocked or full. The app works without it.
   }
-  if (data.speaks && !data.restored) setStateValue("report", { visit: data.visit, items })
+  if (!data.speaks) return
+  if (!data.restored) setStateValue("report", { visit: data.visit, items })
+
+  // After a lost connection Streamlit waits for the next click, and a fresh session would drop it.
+  const app = document.querySelector(".stApp")
+  window.gdReconnection?.disconnect()
+  window.gdReconnection = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") setStateValue("report", { woke: Date.now() })
+  })
+  window.gdReconnection.observe(app, { attributeFilter: ["data-test-connection-state"] })
 }

@@ -64,7 +64,9 @@ def assert_sound(app):
         1e-9 * run.cost[0] + 1e-20 * float(app.experiment.data.y @ app.experiment.data.y),
     )
     if run.outcome == "converged":
-        assert excess[-1] <= noise + 1e-5 * run.bowl.condition_number * excess.max()
+        assert excess[-1] <= noise + 1e-5 * run.bowl.condition_number * excess.max(), (
+            app.experiment.settings
+        )
     if run.outcome == "diverging" and not run.overflowed:
         assert run.learning_rate > (run.bowl.rate_limit or np.inf) or run.cost[-1] > run.cost[0]
     if run.outcome == "unfinished" and run.bowl.plain:

@@ -1,0 +1,80 @@
+"""A person at a browser."""
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import await_rest
+
+expect.set_options(timeout=20_000)
+
+
+class Visitor:
+    def __init__(self, browser, url, width=1366, **options):
+        context = browser.new_context(viewport={"width": width, "height": 768}, **options)
+        self.page, self.faults, self.messages = context.new_page(), [], 0
+        self.page.set_default_timeout(20_000)
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("request", self._note_outside_request)
+        self.page.on("websocket", lambda socket: socket.on("framesent", self._count))
+        self.page.goto(url)
+        self.rest()
+
+    def _note_outside_request(self, request):
+        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1"):
+            self.faults.append(request.url)
+
+    def _count(self, _):
+        self.messages += 1
+
+    def rest(self):
+        await_rest(self.page)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+
+    def sees(self, text):
+        expect(self.page.get_by_test_id("stMain")).to_contain_text(text)
+
+    def box(self, label):
+        return self.page.get_by_role("textbox", name=label).first
+
+    def type(self, label, text):
+        self.box(label).fill(str(text))
+        self.box(label).press("Enter")
+        self.rest()
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name).first.click()
+        self.rest()
+
+    def go(self, title):
+        self.page.get_by_role("link", name=title, exact=True).click()
+        expect(self.page.locator("h1")).to_have_text(title)
+        self.rest()
+
+    def upload(self, text):
+        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        self.page.locator("input[type=file]").first.set_input_files(file)
+        expect(self.page.get_by_test_id("stToast").last).to_contain_text("Read ")
+        self.rest()
+
+    def unfold(self, title):
+        self.page.get_by_text(title, exact=True).click()
+        self.rest()
+
+    def link(self):
+        self.unfold("Share and save")
+        return self.page.get_by_test_id("stSidebar").locator("code").inner_text()
+
+    def place(self, chart, across, up):
+        """The pixel at that share of a chart's plot."""
+        plot = self.page.locator(".plot_marks path").nth(chart)
+        plot.scroll_into_view_if_needed()
+        box = plot.bounding_box()
+        return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+    def moving_shapes(self):
+        return self.page.locator("svg.marks").evaluate_all(
+            "all => all.map(svg => [...svg.querySelectorAll('.mark-line path')].map(p => p.getAttribute('d')).join())"
+        )
+
+    @property
+    def readout(self):
+        return self.page.locator("#gd-readout dd").all_inner_texts()
