@@ -6,12 +6,12 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 LAPTOP = (1366, 768)
@@ -50,10 +50,12 @@ def serving(
     base: str = "",
     command: list[str] | None = None,
     folder: Path = ROOT,
+    options: Sequence[str] = (),
 ) -> Iterator[Server]:
     port = port or free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", script]
     options = [
+        *options,
         "--server.address=127.0.0.1",
         f"--server.port={port}",
         "--server.headless=true",
@@ -90,6 +92,14 @@ def chromium() -> Iterator[Browser]:
             browser.close()
 
 
+def pixel_in(element: Locator, across: float = 0.5, up: float = 0.5) -> tuple[float, float]:
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    if box is None:
+        raise RuntimeError("That element is not on show.")
+    return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+
 def await_rest(page: Page, quiet_ms: int = 350) -> None:
     """Until the script has run and the page has stopped changing."""
     page.wait_for_selector("h1")
@@ -97,11 +107,12 @@ def await_rest(page: Page, quiet_ms: int = 350) -> None:
         """(quiet) => new Promise((done) => {
           let changed = performance.now()
           const watcher = new MutationObserver(() => (changed = performance.now()))
-          watcher.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true })
+          const all = { subtree: true, childList: true, attributes: true, characterData: true }
+          watcher.observe(document.body, all)
           const began = changed
           const timer = setInterval(() => {
             const idle = document.querySelector("[data-test-script-state=notRunning]")
-            const blank = document.querySelector(".stVegaLiteChart:not(:has(svg)), [data-testid=stSkeleton]")
+            const blank = document.querySelector(".stVegaLiteChart:not(:has(svg)), .stSkeleton")
             const now = performance.now()
             if (!(idle && !blank && now - changed > quiet) && now - began < 60000) return
             clearInterval(timer)

@@ -1,7 +1,4 @@
-"""How fast `read_table` is beside `pandas.read_csv`, and how it grows with the rows.
-
-Run from the project's root: python -m benchmarks.reading
-"""
+"""How fast `read_table` is beside `pandas.read_csv`, and how it grows with the rows."""
 
 import io
 import time
@@ -12,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from benchmarks.report import Result
 from gd_core.reading import read_table
 
 _REPEATS = 7
@@ -64,38 +62,17 @@ def _peak_bytes(raw: bytes) -> int:
         pa.set_memory_pool(usual)
 
 
-def measure() -> list[tuple[str, float, float]]:
-    """Rows of (label, ratio, the ratio that it must not exceed)."""
+def measure() -> list[Result]:
     clean, messy = clean_csv(100_000), messy_csv(100_000)
     small, large = messy_csv(25_000), messy_csv(250_000)
 
-    def pandas_on_clean() -> object:
-        return pd.read_csv(io.BytesIO(clean))
+    def against_pandas(raw: bytes) -> float:
+        return _time_ratio(lambda: read_table(raw), lambda: pd.read_csv(io.BytesIO(clean)))
 
+    slowdown = _time_ratio(lambda: read_table(large), lambda: read_table(small))
     return [
-        (
-            "Clean 100,000-row CSV / pandas.read_csv",
-            _time_ratio(lambda: read_table(clean), pandas_on_clean),
-            3.0,
-        ),
-        (
-            "Messy 100,000-row CSV / pandas.read_csv on the clean one",
-            _time_ratio(lambda: read_table(messy), pandas_on_clean),
-            10.0,
-        ),
-        (
-            "Reading time per row, 250,000 / 25,000 rows",
-            _time_ratio(lambda: read_table(large), lambda: read_table(small)) / 10,
-            1.5,
-        ),
-        (
-            "Reading memory per row, 250,000 / 25,000 rows",
-            _peak_bytes(large) / _peak_bytes(small) / 10,
-            1.5,
-        ),
+        Result("clean 100,000-row CSV against pandas.read_csv", against_pandas(clean), 3),
+        Result("messy CSV against pandas.read_csv on the clean one", against_pandas(messy), 10),
+        Result("time per row, 250,000 rows against 25,000", slowdown / 10, 1.5),
+        Result("memory per row, likewise", _peak_bytes(large) / _peak_bytes(small) / 10, 1.5),
     ]
-
-
-if __name__ == "__main__":
-    for label, ratio, target in measure():
-        print(f"{label}: {ratio:.2f} (at most {target:g})")

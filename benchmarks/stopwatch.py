@@ -1,14 +1,15 @@
 """Timing inside the browser, from the user's last input to the paint after the last change."""
 
+import re
 import statistics
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from playwright.sync_api import Browser, Page, WebSocket
+from playwright.sync_api import Browser, FilePayload, Locator, Page, WebSocket
 
-from benchmarks.harness import LAPTOP, await_rest
+from benchmarks.harness import LAPTOP, await_rest, pixel_in
 
 _WATCH = """() => {
   if (window.watch) return
@@ -19,10 +20,10 @@ _WATCH = """() => {
     }, true)
   }
   let waiting = false
-  const content = "[data-testid=stMain] :is(svg.marks, .stHtml, .gd-player, .stDataFrame), .stExpander"
+  const content = ".stMain :is(svg.marks, .stHtml, .gd-player, .stDataFrame), .stExpander"
   new MutationObserver((changes) => {
     const counts = ({ target, addedNodes }) =>
-      [target, ...addedNodes].some((node) => (node.closest ? node : node.parentElement)?.closest(content))
+      [target, ...addedNodes].some((n) => (n.closest ? n : n.parentElement)?.closest(content))
     if (waiting || !changes.some(counts)) return
     waiting = true
     requestAnimationFrame(() => {
@@ -31,7 +32,9 @@ _WATCH = """() => {
       channel.port1.onmessage = () => (watch.painted = performance.now())
       channel.port2.postMessage(0)
     })
-  }).observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"] })
+  }).observe(document.body, {
+    subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"],
+  })
 }"""
 
 # The median of fourteen clicks on Next, each timed to the paint after it.
@@ -110,7 +113,7 @@ class Tab:
         return Timing(statistics.median(times), max(timing.most_bytes for timing in timings))
 
     def type(self, label: str, text: object) -> None:
-        box = self.page.get_by_role("textbox", name=label).first
+        box = self.page.get_by_role("textbox", name=re.compile(f"^{label}")).first
         box.fill(str(text))
         self.page.wait_for_timeout(60)  # typing has its own repaint, which is not the app's
         box.press("Enter")
@@ -122,6 +125,33 @@ class Tab:
         self.page.get_by_role("combobox", name=label).first.click()
         self.page.wait_for_timeout(150)
         self.page.get_by_role("option", name=option).first.click()
+
+    def choose(self, option: str) -> None:
+        self.page.get_by_role("radio", name=option, exact=True).click()
+
+    def go(self, title: str) -> None:
+        self.page.get_by_role("link", name=title, exact=True).click()
+
+    def upload(self, text: str) -> None:
+        file = FilePayload(name="data.csv", mimeType="text/csv", buffer=text.encode())
+        self.page.locator("input[type=file]").first.set_input_files(file)
+        self.page.get_by_test_id("stToast").get_by_role("button", name="Close").click()
+
+    def click_chart(self, chart: int, across: float, up: float) -> None:
+        self.page.mouse.click(
+            *pixel_in(self.page.locator(".plot_marks path").nth(chart), across, up)
+        )
+
+    def drag_point(self, pixels: int) -> None:
+        self.drag(self.page.locator(".dots_marks path").last, 0, pixels)
+
+    def drag(self, handle: Locator, right: int, down: int) -> None:
+        x, y = pixel_in(handle)
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + right, y + down)
+        self.page.wait_for_timeout(40)
+        self.page.mouse.up()
 
     def step_ms(self) -> float:
         ms = float(self.page.evaluate(_STEP))

@@ -117,7 +117,7 @@ def descend(
     problem.require_steps_fit()
     rate, steps = problem.settings.learning_rate or suggest_rate(bowl), problem.settings.steps
 
-    batch_gradient = None
+    gradient = None
     with np.errstate(all="ignore"):
         if problem.starts_at_rest():
             theta = np.tile(problem.start, (steps + 1, 1))
@@ -125,13 +125,23 @@ def descend(
         elif problem.linear:
             theta, memory = by_doubling(problem, rate, steps)
         else:
-            theta, memory, batch_gradient = step_by_step(problem, rate, steps, progress)
-    cost, gradient = problem.evaluate(theta)
-    if batch_gradient is not None:
-        gradient = batch_gradient
+            theta, memory, gradient = step_by_step(problem, rate, steps, progress)
+    cost, gradient = _along(problem, theta, gradient)
 
     finite = np.isfinite(cost)
     if not (np.isfinite(gradient).all() and np.isfinite(memory).all()):
         finite &= np.isfinite(gradient).all(axis=1) & np.isfinite(memory).all(axis=(0, 2))
     rows = len(cost) if finite.all() else max(int(finite.argmin()), 1)
     return Run(bowl, rate, theta[:rows], gradient[:rows], cost[:rows], memory[:, :rows])
+
+
+def _along(problem: Problem, theta: Floats, known: Floats | None) -> tuple[Floats, Floats]:
+    """The cost at every row, and the gradient unless it is known. In blocks, to save memory."""
+    cost, size = np.empty(len(theta)), 40_000 // theta.shape[1]
+    gradient = np.empty_like(theta) if known is None else known
+    for first in range(0, len(theta), size):
+        rows = slice(first, first + size)
+        cost[rows], slopes = problem.evaluate(theta[rows])
+        if known is None:
+            gradient[rows] = slopes
+    return cost, gradient

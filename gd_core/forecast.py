@@ -32,7 +32,7 @@ def steps_to_converge(bowl: Bowl, rates: ArrayLike) -> Floats:
 
 
 def _shrinking(bowl: Bowl, rates: Floats) -> tuple[Floats, Mask, Mask]:
-    """Per rate and axis: the logarithm of the factor per step; does the error flip; does it swing?"""
+    """Per rate and axis: log |factor per step|; does the error flip; does it swing?"""
     rule = bowl.problem.settings.optimizer
     basis = np.eye(1 + len(rule.remembers))
     gradient = bowl.curvatures[:, None] * basis[0]

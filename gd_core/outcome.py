@@ -34,8 +34,8 @@ def judge(bowl: Bowl, rate: float, thetas: Floats, costs: Floats) -> Verdict:
     if last < problem.settings.steps:
         return Verdict(Outcome.DIVERGING)
 
-    gaps = bowl.gaps(thetas)
-    sizes = np.abs(gaps)
+    sizes = bowl.gaps(thetas)
+    np.abs(sizes, out=sizes)
     allowed = np.maximum(CLOSE_ENOUGH * sizes.max(axis=1), bowl.resolution)
     outside = sizes > allowed[:, None]
     away = outside.any(axis=0)
@@ -46,9 +46,9 @@ def judge(bowl: Bowl, rate: float, thetas: Floats, costs: Floats) -> Verdict:
         return Verdict(
             Outcome.BOUNCING if rate >= limit * (1 - AT_THE_LIMIT) else Outcome.UNFINISHED
         )
-    return Verdict(
-        _judge_from_the_run(bowl, gaps[outside[:, -(last // 4) - 1 :].any(axis=1)], costs)
-    )
+    unsettled = outside[:, -(last // 4) - 1 :].any(axis=1)
+    del sizes, outside
+    return Verdict(_judge_from_the_run(bowl, bowl.gaps(thetas[last // 2 :])[unsettled], costs))
 
 
 def _will_stay(bowl: Bowl, rate: float, arrived: int, last: int) -> bool:

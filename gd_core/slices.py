@@ -83,7 +83,7 @@ class Plane(Slice):
         if steep == 0:
             return []
 
-        grid = np.stack(np.meshgrid(*np.linspace(*window, 9).T), axis=-1).reshape(-1, 2)
+        grid = grid_over(window, 9).reshape(-1, 2)
         heights = np.linalg.norm((grid - centre) / spans @ columns.T, axis=1)
         if (
             (window[0] <= centre) & (centre <= window[1])
@@ -108,6 +108,11 @@ class Plane(Slice):
         return rings
 
 
+def grid_over(window: Floats, count: int) -> Floats:
+    """Evenly spaced points, shaped (count, count, 2)."""
+    return np.stack(np.meshgrid(*np.linspace(window[0], window[1], count).T), axis=-1)
+
+
 def _round_level(floor: float, excess: float) -> float:
     """The shortest number that is about `excess` above `floor`."""
     rounded = (round_to(floor + excess, digits) for digits in range(1, 16))
@@ -120,7 +125,7 @@ def in_view(track: Track, *, alone: bool = True) -> Floats:
     On its own it stays in view until its excess cost has grown 40 times; among others, 3 times.
     """
     excess = track.excess
-    return track.theta[excess / (40 if alone else 3) <= excess[0]]
+    return np.asarray(track.theta[excess / (40 if alone else 3) <= excess[0]])
 
 
 def window_around(bowl: Bowl, thetas: Sequence[Floats], which: Sequence[int]) -> Floats:

@@ -15,7 +15,7 @@ Gesture = dict[str, Any]
 
 
 def listen() -> None:
-    """Gestures are numbered and re-sent until acknowledged, so that a quick run of them is not lost."""
+    """Gestures are numbered and re-sent until acknowledged, so a quick run is not lost."""
     scratch = session.visit().scratch
 
     def heard(report: dict[str, Any]) -> None:

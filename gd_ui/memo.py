@@ -24,7 +24,7 @@ class Memo:
     def __init__(self, budget: int = BUDGET) -> None:
         self.budget, self.nbytes = budget, 0
         self._entries: OrderedDict[tuple[str, Hashable], tuple[Any, int]] = OrderedDict()
-        self._lock = threading.RLock()  # a visitor's finalizer may run while it is held
+        self._lock = threading.Lock()
 
     def get(self, owner: str, key: Hashable, make: Callable[[], Result]) -> Result:
         with self._lock:

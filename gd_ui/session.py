@@ -1,7 +1,6 @@
 """The one owner of session state: a visitor's experiment, and every way in which it changes."""
 
 import secrets
-import weakref
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -40,8 +39,7 @@ class Visit:
 def visit() -> Visit:
     if "visit" not in st.session_state:
         first = changes.open_example(DEFAULT_EXAMPLE)
-        st.session_state["visit"] = new = Visit(first, first)
-        weakref.finalize(new, SHARED.forget, new.id)
+        st.session_state["visit"] = Visit(first, first)
     found: Visit = st.session_state["visit"]
     return found
 

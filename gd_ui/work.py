@@ -11,20 +11,24 @@ from gd_core import Run, Settings, descend
 from gd_core.arrays import Indices
 from gd_core.loop import Progress
 from gd_core.track import Track, thin
-from gd_ui import session
+from gd_ui import session, turns
 
 Result = TypeVar("Result")
 _PATIENCE = 0.4  # seconds before the bar appears
 _TICK = 0.1
+_QUICK = 0.06  # seconds of work before it starts giving way to other visitors
 
 
 @contextmanager
 def progress_bar(label: str = "Descending…") -> Iterator[Progress]:
     """Streamlit can stop a script only when it draws something, so the bar also lets it stop."""
-    place, due, shown = st.empty(), time.monotonic() + _PATIENCE, False
+    place, began = st.empty(), time.monotonic()
+    due, shown = began + _PATIENCE, False
 
     def report(done: float) -> None:
         nonlocal due, shown
+        if time.monotonic() > began + _QUICK:
+            turns.give_way()
         if time.monotonic() > due:
             place.progress(min(done, 1.0), label)
             due, shown = time.monotonic() + _TICK, True

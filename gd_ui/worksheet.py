@@ -66,7 +66,8 @@ def _task(run: Run) -> Html:
     given = {"rate": run.learning_rate, **vars(settings.optimizer)}
     lines = [
         f"Start: {start}" + f", with {settings.fixed} held fixed" * bool(settings.fixed),
-        f"Cost: J = {COSTS[settings.cost].formula}, where e = ŷ − y and m is the number of rows in use",
+        f"Cost: J = {COSTS[settings.cost].formula}, where e = ŷ − y and m is the number "
+        "of rows in use",
         ", ".join(f"{in_words(name)} = {show(value, 15)}" for name, value in given.items()),
         *(
             f"{in_words(name)} = {term.write(in_words)}"

@@ -5,7 +5,10 @@ from gd_ui.page import page
 from gd_ui.panels import controls
 from gd_ui.panels.cost_views import VIEWS
 
-LEAD = "Every line ŷ = w·x + b has a cost J. Together the costs form a bowl, and the best line is at its bottom."
+LEAD = (
+    "Every line ŷ = w·x + b has a cost J. Together the costs form a bowl, and the best line is "
+    "at its bottom."
+)
 
 with page("Cost", LEAD) as experiment:
     chosen = experiment.view.cost_view

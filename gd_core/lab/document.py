@@ -1,7 +1,7 @@
 """The versioned format that links and saved files share. See docs/links-and-files.md.
 
 Every field is written out and every field is required, so no default can change a document's
-meaning. To add a field to `Settings` or `View`: raise VERSION, and add a migration that fills it in.
+meaning. To add a field to `Settings` or `View`: raise VERSION, and fill it in by a migration.
 """
 
 import math
@@ -120,7 +120,7 @@ def _write(value: Any) -> Any:
 
 
 def _read(kind: Any, raw: Any, where: str) -> Any:
-    """`raw` as the annotated type `kind`. Nothing is converted, and nothing is left to a default."""
+    """`raw` as the annotated type `kind`. Nothing is guessed or left to a default."""
     if isinstance(kind, UnionType):
         first, second = get_args(kind)
         takes_second = raw is None if second is NoneType else isinstance(raw, list)

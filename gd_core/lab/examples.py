@@ -136,6 +136,6 @@ EXAMPLES = {
 def example_sheet(name: str) -> Sheet:
     if name not in EXAMPLES:
         raise InputError(f"There is no example “{name[:40]}”. Try {', '.join(EXAMPLES)}.")
-    example = EXAMPLES[name]
-    names, units, values = zip(example.x, example.y, strict=True)
-    return Sheet(example.title, names, units, np.array(values, dtype=float).T, (0,), 1, name)
+    title, x, y = EXAMPLES[name].title, EXAMPLES[name].x, EXAMPLES[name].y
+    cells = np.array([x[2], y[2]], dtype=float).T
+    return Sheet(title, (x[0], y[0]), (x[1], y[1]), cells, (0,), 1, name)

@@ -41,7 +41,9 @@ def python_script(run: Run) -> str:
 
 def notebook(run: Run) -> str:
     def cell(kind: str, source: str) -> dict[str, object]:
-        unrun = {"execution_count": None, "outputs": []} if kind == "code" else {}
+        unrun: dict[str, object] = (
+            {"execution_count": None, "outputs": []} if kind == "code" else {}
+        )
         return {
             "cell_type": kind,
             "metadata": {},
@@ -82,17 +84,20 @@ def _data(problem: Problem) -> str:
             numbers = list(map(repr, values.ravel().tolist()))
             text = "\n".join(" ".join(numbers[i : i + 10]) for i in range(0, len(numbers), 10))
             return f'np.array("""\n{text}\n""".split(), dtype=float).reshape{values.shape}'
-        return f"np.array({textwrap.fill(repr(values.tolist()), 80, subsequent_indent='    ', break_on_hyphens=False)})"
+        lines = textwrap.wrap(repr(values.tolist()), 80, break_on_hyphens=False)
+        return "np.array(" + "\n    ".join(lines) + ")"
 
     # Names go in as string literals only, where nothing in them can become code.
-    return f"x_names, y_name = {list(data.feature_names)!r}, {data.target_name!r}\nx = {literal(data.x)}\ny = {literal(data.y)}"
+    names = f"x_names, y_name = {list(data.feature_names)!r}, {data.target_name!r}"
+    return f"{names}\nx = {literal(data.x)}\ny = {literal(data.y)}"
 
 
 def _features(problem: Problem) -> str:
     settings, lines = problem.settings, []
     if settings.degree > 1:
         lines.append(
-            f"x = np.column_stack([column**p for column in x.T for p in range(1, {settings.degree + 1})])"
+            "x = np.column_stack([column**p for column in x.T for p in range(1, "
+            f"{settings.degree + 1})])"
         )
     if settings.scaling != "none":
         scaling = SCALINGS[settings.scaling]

@@ -25,7 +25,7 @@ class Axis:
         finite = np.asarray(values)[np.isfinite(values)].clip(-1e307, 1e307)
         low, high = (finite.min(), finite.max()) if finite.size else np.zeros(2)
         least = abs(high) if high - low <= 1e-13 * abs(high) else 0
-        low, high = window_of(low, high, least, room)
+        low, high = window_of(np.asarray(low), np.asarray(high), least, room)
         return cls(title, float(low), float(high))
 
     @classmethod

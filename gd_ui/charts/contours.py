@@ -9,7 +9,7 @@ from gd_core.arrays import Floats, Indices
 from gd_core.bowl import Bowl
 from gd_core.formatting import show
 from gd_core.problem import Problem
-from gd_core.slices import Plane, in_view, window_around, window_of
+from gd_core.slices import Plane, grid_over, in_view, window_around, window_of
 from gd_core.track import Track
 from gd_ui.charts import encoding
 from gd_ui.charts.axis import Axis
@@ -50,11 +50,14 @@ def contour_figure(
 
     rings = Plane(problem, bowl.best, plane).contours(window)
     if rings:
-        figure.line("contours", *np.moveaxis([ring for _, ring in rings], -1, 0), CONTOUR)
+        points = np.array([ring for _, ring in rings])
+        figure.line("contours", points[..., 0], points[..., 1], CONTOUR)
     best = bowl.best[list(plane)]
     if labelled:
         _label_levels(figure, rings, best)
-    figure.dots("best", *best, BEST_POINT, [f"lowest cost: {show(bowl.best_cost)}"], "cross")
+    figure.dots(
+        "best", best[0], best[1], BEST_POINT, [f"lowest cost: {show(bowl.best_cost)}"], "cross"
+    )
     return figure
 
 
@@ -67,7 +70,9 @@ def _label_levels(figure: Figure, rings: list[tuple[float, Floats]], best: Float
         room = np.where(encoding.inside((places - 0.07) / 0.86), room, 0)
         if room.max() > 0.08:
             pick = int(np.abs(np.where(room > 0, room, 9) - min(room.max(), 0.2)).argmin())
-            figure.label(*ring[pick], show(level, 12 if 1e-4 < level < 1e6 else 6), dy=0)
+            figure.label(
+                ring[pick, 0], ring[pick, 1], show(level, 12 if 1e-4 < level < 1e6 else 6), dy=0
+            )
             taken.append(places[:, pick])
 
 
@@ -142,8 +147,7 @@ def field_figure(track: Track, plane: tuple[int, ...], *, equal: bool) -> Figure
     bowl, window = track.bowl, paths_window([track], plane)
     figure = contour_figure(bowl, plane, window, equal=equal, title="Which way is downhill?")
     low, high = np.array([[figure.x.low, figure.y.low], [figure.x.high, figure.y.high]])
-    side = (np.arange(11) + 0.5) / 11
-    tails = low + (high - low) * np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
+    tails = grid_over(window_of(low, high, room=-0.045), 11).reshape(-1, 2)
     downhill = -Plane(bowl.problem, bowl.best, plane).slopes(tails)
     downhill /= np.abs(downhill).max() or 1.0
     heads = tails + downhill * 0.075 / (np.hypot(*(downhill / (high - low)).T).max() or 1.0)

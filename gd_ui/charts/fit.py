@@ -156,4 +156,4 @@ def _add_residuals(figure: Figure, problem: Problem, thetas: Floats, steps: Indi
     for frame, batch in enumerate(batches_at(problem, steps.tolist())):
         batch = batch[:MOST_RESIDUALS]
         marked[:, frame, : len(batch)] = _across(data, batch), data.y[batch]
-    figure.moving_dots("batch", *marked, BATCH)
+    figure.moving_dots("batch", marked[0], marked[1], BATCH)

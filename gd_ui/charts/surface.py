@@ -1,13 +1,14 @@
 """The bowl in 3D: a mesh that the browser projects, so that turning it needs no server."""
 
 from functools import cache
+from typing import Any
 
 import altair as alt
 import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.formatting import show
-from gd_core.slices import Plane, in_view, window_around
+from gd_core.slices import Plane, grid_over, in_view, window_around
 from gd_core.track import Track
 from gd_ui.charts.axis import Axis
 from gd_ui.charts.contours import parameter_title
@@ -56,7 +57,7 @@ def surface_spec() -> Spec:
         )
         return chart
 
-    look = {"clip": True, "aria": False, "tooltip": None}
+    look: dict[str, Any] = {"clip": True, "aria": False, "tooltip": None}
     lines = projected("mesh").mark_line(order=False, strokeCap="round", strokeJoin="round", **look)
     lines = lines.encode(detail="id:N", strokeWidth=as_given(alt.StrokeWidth, "width:Q"))
     labels = projected("labels").mark_text(fontSize=12, **look).encode(text="text:N")
@@ -69,13 +70,13 @@ def surface_chart(track: Track, plane: tuple[int, ...]) -> Chart:
     bowl, shown = track.bowl, in_view(track)
     window = window_around(bowl, [shown, 2 * bowl.best - shown], plane)  # the bottom in the middle
     cut = Plane(bowl.problem, bowl.best, plane)
-    grid = np.stack(np.meshgrid(*np.linspace(*window, _MESH_LINES).T), axis=-1)
+    grid = grid_over(window, _MESH_LINES)
     heights = Axis.around("cost J", np.append(cut.cost(grid), bowl.best_cost), room=0)
 
     def in_box(points: Floats) -> Floats:
         """Rows of (a, b, z), each from −½ to ½."""
         flat = (points - window[0]) / (window[1] - window[0])
-        return np.column_stack([flat, heights.place(cut.cost(points)).clip(0, 1) * 0.8 + 0.1]) - 0.5
+        return np.column_stack([flat - 0.5, heights.place(cut.cost(points)).clip(0, 1) * 0.8 - 0.4])
 
     path = track.theta[:, plane]
     outside = ((path < window[0]) | (path > window[1])).any(axis=1)
@@ -115,7 +116,7 @@ def surface_chart(track: Track, plane: tuple[int, ...]) -> Chart:
         (0.62, 0.0, -0.5, INK, second),
         (-0.5, -0.5, 0.46, INK, f"cost J = {show(heights.high, 3)}"),
     ]
-    tables = {
+    tables: dict[str, Any] = {
         "mesh": (("id", "a", "b", "z", "colour", "width"), mesh),
         "labels": (("a", "b", "z", "colour", "text"), labels),
     }

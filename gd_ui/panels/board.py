@@ -107,7 +107,8 @@ class Board:
             lap, place = divmod(work.k - 1, steps_per_pass(self.problem))
             parts.append(
                 paragraph(
-                    f"Only this batch counts: number {place + 1:,} of pass {lap + 1:,} over the data."
+                    f"Only this batch counts: number {place + 1:,} of pass {lap + 1:,} "
+                    "over the data."
                 )
             )
         return join([*parts, self._rows(work.rows, self.free)])
@@ -117,14 +118,20 @@ class Board:
         top = 1 if cost.halves else 2
         symbolic, numeric = (f"({top}/m)", f"({top}/{m:,})") if cost.averages else ("2", "2")
         lines = [
-            join([
-                f"∂J/∂{self.symbols[j]} = {symbolic} × Σ{self._share(j)} = {numeric} × {self.operand(work.rows.sum_of_shares[j])} = ",
-                strong(self.number(work.value("gradient", j))),
-            ])
+            join(
+                [
+                    f"∂J/∂{self.symbols[j]} = {symbolic} × Σ{self._share(j)} = {numeric} × "
+                    f"{self.operand(work.rows.sum_of_shares[j])} = ",
+                    strong(self.number(work.value("gradient", j))),
+                ]
+            )
             for j in self.free
-        ]  # fmt: skip
+        ]
         name = self.symbols[self.free[0]]
-        meaning = f"The cost is J = {cost.formula}. Its derivative ∂J/∂{name} says how fast J rises as {name} grows"
+        meaning = (
+            f"The cost is J = {cost.formula}. Its derivative ∂J/∂{name} says how fast J rises as "
+            f"{name} grows"
+        )
         meaning += "; together the derivatives are the gradient." if len(self.free) > 1 else "."
         return tag(
             "div",
@@ -173,12 +180,15 @@ class Board:
     def _update(self, work: StepWork) -> Html:
         after = state_at(work.run, np.array([work.k]))[0][0]
         lines = [
-            join([
-                f"new {self.symbols[j]} = {self.symbols[j]} − step size = {self.number(work.before[j])} − {self.operand(work.value('step', j))} = ",
-                strong(self.number(after[j])),
-            ])
+            join(
+                [
+                    f"new {self.symbols[j]} = {self.symbols[j]} − step size = "
+                    f"{self.number(work.before[j])} − {self.operand(work.value('step', j))} = ",
+                    strong(self.number(after[j])),
+                ]
+            )
             for j in self.free
-        ]  # fmt: skip
+        ]
         if fixed := self.problem.settings.fixed:
             lines.append(join([f"{fixed} is held fixed."]))
         together = ", all at the same moment" * (len(self.free) > 1)

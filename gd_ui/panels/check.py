@@ -36,7 +36,8 @@ def assumptions(experiment: Experiment) -> Html:
     return paragraph(
         "Your numbers are held against ",
         strong(experiment.sheet.title),
-        f" ({counted(len(experiment.data), 'row')}), with {', '.join(facts)}. If your exercise differs, change these in the sidebar first.",
+        f" ({counted(len(experiment.data), 'row')}), with {', '.join(facts)}. If your "
+        "exercise differs, change these in the sidebar first.",
     )
 
 
@@ -76,7 +77,8 @@ def result(experiment: Experiment) -> Html:
     typed = view.claim_step, view.claim_w, view.claim_b, view.claim_table
     if not "".join(typed[1:]).strip():
         return paragraph(
-            "Type every digit that you have: more digits make a sharper diagnosis. Your code is never run.",
+            "Type every digit that you have: more digits make a sharper diagnosis. Your "
+            "code is never run.",
             cls="gd-note",
         )
 
@@ -112,7 +114,10 @@ def report(found: Diagnosis) -> Html:
     first = " first" * (len(found.claims.steps) > 1)
     headline = f"Not right: your numbers{first} depart at step {found.departs_at:,}."
     if found.close:
-        headline = f"Nearly: at step {found.departs_at:,} only the last digit or so is off, which rounding along the way can cause."
+        headline = (
+            f"Nearly: at step {found.departs_at:,} only the last digit or so is off, which "
+            "rounding along the way can cause."
+        )
     count = len(found.suspects)
     reason = {
         0: "None of the known mistakes gives these numbers.",
@@ -136,7 +141,10 @@ def report(found: Diagnosis) -> Html:
             paragraph("The fix: ", tag("code", mistake.fix)),
         ]
     if not found.suspects:
-        advice = "Check that the rate, the cost and the start match your exercise. Then compare your first step with this one:"
+        advice = (
+            "Check that the rate, the cost and the start match your exercise. Then compare your "
+            "first step with this one:"
+        )
         parts += [paragraph(advice), sums(*found.right_first_step())]
     return join(parts)
 
@@ -157,11 +165,13 @@ def _praise(found: Diagnosis) -> tuple[str, str]:
         )
         return (
             "Your work is right.",
-            f"The rate {show(found.rate)} is {limit}, so any correct program explodes. Lower the rate.",
+            f"The rate {show(found.rate)} is {limit}, so any correct program explodes. "
+            "Lower the rate.",
         )
     if found.unfinished:
         return "Right, but not finished.", (
-            f"That is why scikit-learn disagrees: it solves for the exact fit ({describe_fit(bowl, bowl.best)}), "
+            "That is why scikit-learn disagrees: it solves for the exact fit "
+            f"({describe_fit(bowl, bowl.best)}), "
             "which the descent has not reached yet. Take more steps, or scale x."
         )
     return "Right.", "Your numbers match, to every digit that you typed."
@@ -171,7 +181,7 @@ def _comparison(found: Diagnosis) -> Html:
     claims = found.claims
     row = (
         len(claims.steps) - 1
-        if found.correct
+        if found.departs_at is None
         else int(np.searchsorted(claims.steps, found.departs_at))
     )
     rows = [
@@ -196,7 +206,10 @@ def _telling_apart(found: Diagnosis) -> Html:
         )
     where = "on this data"
     if distinction.on_probe:
-        where = f"on x = {list(PROBE_X)}, y = {list(PROBE_Y)}, with plain descent at rate {PROBE_RATE} from w = b = 0,"
+        where = (
+            f"on x = {list(PROBE_X)}, y = {list(PROBE_Y)}, with plain descent at rate "
+            f"{PROBE_RATE} from w = b = 0,"
+        )
     rows = [
         [MISTAKES[key].title, ", ".join(map(show, theta[:-1])), show(theta[-1])]
         for key, theta in distinction.values.items()

@@ -67,7 +67,7 @@ def by_hand(experiment: Experiment) -> Shown:
     if ((theta[hand.plane] < window[0]) | (theta[hand.plane] > window[1])).any():
         window = window_around(bowl, [bowl.problem.start, theta], plane)
     rings = contour_figure(bowl, plane, window, labelled=True, click="hand")
-    rings.dots("yours", *theta[hand.plane], Style(palette.LINE, 13), ["your line"])
+    rings.dots("yours", theta[plane[0]], theta[plane[1]], Style(palette.LINE, 13), ["your line"])
 
     keys = [
         (Style(palette.LINE), "your fit"),
@@ -107,8 +107,10 @@ def slices(experiment: Experiment) -> Shown:
             )
         )
     words = paragraph(
-        "Hold one parameter, and the cost is a parabola in the other. The slope of its tangent is the "
-        "derivative: negative left of the bottom and positive right of it, so stepping against it goes downhill."
+        "Hold one parameter, and the cost is a parabola in the other. The slope of its "
+        "tangent is the "
+        "derivative: negative left of the bottom and positive right of it, so stepping "
+        "against it goes downhill."
     )
     return Shown(stage.charts_of(figures), join([tag("div", *formulas, cls="gd-columns"), words]))
 
@@ -118,7 +120,10 @@ def contours(experiment: Experiment) -> Shown:
     _toggles(experiment, zoom_end="Zoom on the end of the path", equal_axes="Equal axis scales")
     track = _track(experiment)
     figure = map_figure(track, view.plane, zoom=view.zoom_end, equal=view.equal_axes)
-    words = "Every point on a ring has the cost written on it, and the green cross is the lowest. Click to start from there. "
+    words = (
+        "Every point on a ring has the cost written on it, and the green cross is the lowest. "
+        "Click to start from there. "
+    )
     return Shown([figure.chart()], paragraph(words, _about_angles(experiment), _about_shape(track)))
 
 
@@ -128,14 +133,18 @@ def field(experiment: Experiment) -> Shown:
         _track(experiment), experiment.view.plane, equal=experiment.view.equal_axes
     )
     words = (
-        "The gradient points uphill. These pink arrows show its opposite, the way that a plain step "
+        "The gradient points uphill. These pink arrows show its opposite, the way that "
+        "a plain step "
         "would go from there. A longer arrow means a steeper slope and so a longer step. "
     )
     return Shown([figure.chart()], paragraph(words, _about_angles(experiment)))
 
 
 def in_3d(experiment: Experiment) -> Shown:
-    words = "Height is the cost, and the orange path runs down to the green dot. Drag the bowl, or use its sliders, to turn it."
+    words = (
+        "Height is the cost, and the orange path runs down to the green dot. Drag the bowl, or "
+        "use its sliders, to turn it."
+    )
     return Shown([surface_chart(_track(experiment), experiment.view.plane)], paragraph(words))
 
 
@@ -143,7 +152,8 @@ def curve(experiment: Experiment) -> Shown:
     _toggles(experiment, log_cost="Log scale")
     words = (
         "The start falls so fast that on its scale the tail would look flat, so each has its own. "
-        "The third chart takes the best cost away: until it plunges, there is still something to gain."
+        "The third chart takes the best cost away: until it plunges, there is still "
+        "something to gain."
     )
     figures = start_tail_and_gap(_track(experiment), log=experiment.view.log_cost)
     return Shown(stage.charts_of(figures), paragraph(words))
@@ -172,8 +182,14 @@ def _toggles(experiment: Experiment, **labels: str) -> None:
 
 def _about_angles(experiment: Experiment) -> str:
     if experiment.view.equal_axes:
-        return "With equal scales, a plain step on two free parameters leaves its ring at a right angle."
-    return "The two axes have different scales, which bends angles: with equal scales, downhill is at right angles to the rings."
+        return (
+            "With equal scales, a plain step on two free parameters leaves its ring at a "
+            "right angle."
+        )
+    return (
+        "The two axes have different scales, which bends angles: with equal scales, downhill is "
+        "at right angles to the rings."
+    )
 
 
 def _about_shape(track: Track) -> str:

@@ -32,7 +32,8 @@ def _explain(run: Run) -> tuple[Html, list[Chart]]:
     rise = f" The cost first rises at step {run.first_rise:,}." if run.first_rise else ""
     cure = paragraph(
         strong("The cure"),
-        f" is a smaller rate, such as {show(suggest_rate(run.bowl))}. Large x values make a steep bowl "
+        f" is a smaller rate, such as {show(suggest_rate(run.bowl))}. Large x values make "
+        "a steep bowl "
         "and a tiny limit, so scaling x helps too.",
     )
     ending = cure if diverges else paragraph("Add a larger rate to see one that does.")
@@ -65,7 +66,8 @@ def _explain(run: Run) -> tuple[Html, list[Chart]]:
     words = [
         title,
         paragraph(
-            f"In its steepest direction the bowl has curvature λ = {curvature}: the slope there is λ "
+            f"In its steepest direction the bowl has curvature λ = {curvature}: the "
+            "slope there is λ "
             "times the error, the distance from the bottom. So each step multiplies that error by"
         ),
         sums(f"1 − α·λ = 1 − {rate} × {curvature} = {show(factor)}"),

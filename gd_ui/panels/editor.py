@@ -43,7 +43,7 @@ def toolbar(experiment: Experiment) -> None:
 
 
 def plot(experiment: Experiment, height: int) -> None:
-    data, single = experiment.data, len(experiment.sheet.features) == 1
+    single = len(experiment.sheet.features) == 1
     title = "Drag a point · click to add · double-click to remove"
     figure = data_figure(experiment.bowl, title, axes=_steady_axes(experiment) if single else None)
     figure.gesture = ("points", ()) if single else ()

@@ -63,7 +63,8 @@ def runners(experiment: Experiment, frames: Indices) -> dict[int, Runner]:
                 else "Larger batches would fit."
             )
             refusals.append(
-                f"{name} sits out: it would take {counted(stride * view.race_length, 'step')}, and its limit is {most:,}. {fits}"
+                f"{name} sits out: it would take "
+                f"{counted(stride * view.race_length, 'step')}, and its limit is {most:,}. {fits}"
             )
     with st.container():
         if refusals:
@@ -102,7 +103,7 @@ def editor(experiment: Experiment) -> None:
         session.change_view(entrants=(*now[:place], *new, *now[place + 1 :]))
 
     def refit(optimizer: Optimizer, batch_size: int | None) -> None:
-        """Another rule needs a rate of another size. The user's own rate outlives lesser changes."""
+        """Another rule needs another rate. The user's own rate outlives lesser changes."""
         old, bowl = session.current().view.entrants[place], session.current().bowl
         changed = replace(old, optimizer=optimizer, batch_size=batch_size)
         follows = optimizer.name != old.optimizer.name or old == entrant_for(

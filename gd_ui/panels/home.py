@@ -16,11 +16,19 @@ GLOSSARY = (
     ("J", "loss, L", "The cost: one number for how badly the line fits."),
     ("Σe²", "SSR, RSS, SSE", "The sum of squared residuals."),
     ("Σe² / m", "MSE", "The mean squared error. Andrew Ng's J is half of it."),
-    ("∂J/∂w", "dj_dw, derivative", "How fast the cost rises as w grows. All such slopes together are the gradient."),
+    (
+        "∂J/∂w",
+        "dj_dw, derivative",
+        "How fast the cost rises as w grows. All such slopes together are the gradient.",
+    ),
     ("α", "l, η, lr", "The learning rate: the step size is α times the slope."),
-    ("step", "iteration, update", "One change of w and b. A pass, or epoch, is enough steps to use every row once."),
+    (
+        "step",
+        "iteration, update",
+        "One change of w and b. A pass, or epoch, is enough steps to use every row once.",
+    ),
     ("λ", "eigenvalue", "The bowl's curvature: how fast its slope changes."),
-)  # fmt: skip
+)
 
 
 def ways_in() -> None:
@@ -61,9 +69,12 @@ def lesson_list() -> None:
 def glossary() -> None:
     why = paragraph(
         strong("Why divide by m, or by 2m? "),
-        "Dividing by m makes the cost an average, so that the same rate still works when you add rows. "
-        "The extra 2 cancels the 2 that differentiating a square brings down. Neither moves the best "
-        "line: they only scale the gradient, so a rate that suits one convention must be scaled to suit another.",
+        "Dividing by m makes the cost an average, so that the same rate still works when "
+        "you add rows. "
+        "The extra 2 cancels the 2 that differentiating a square brings down. Neither "
+        "moves the best "
+        "line: they only scale the gradient, so a rate that suits one convention must be "
+        "scaled to suit another.",
     )
     listed = table("Glossary", ["here", "elsewhere", "meaning"], GLOSSARY)
     st.html(tag("div", join([tag("h2", "Glossary"), listed, why]), cls="gd-words"))

@@ -62,7 +62,10 @@ def play(
 
 def key(runners: Sequence[Runner]) -> Html:
     data = runners[0].track.bowl.problem.data
-    note = f"Arrowheads and dotted edges mark runs that leave a chart. {sampling_note(data, residuals=False)}"
+    note = (
+        "Arrowheads and dotted edges mark runs that leave a chart. "
+        f"{sampling_note(data, residuals=False)}"
+    )
     return legend([*((runner.style, runner.name) for runner in runners), (BEST_LINE, "best")], note)
 
 

@@ -92,12 +92,15 @@ def ruler(experiment: Experiment, racers: list[Runner]) -> None:
     ]
     note = "A triangle is a rate that does not converge."
     if not zones:
-        note = "These settings have no exact limit or formula, so only the rates that ran are marked. A triangle did not converge."
+        note = (
+            "These settings have no exact limit or formula, so only the rates that ran are "
+            "marked. A triangle did not converge."
+        )
     st.html(legend(zones, note))
 
 
 def one_to_explain(racers: list[Runner]) -> Runner:
-    """The gentlest diverging run, whose hops are the easiest to follow; failing that, the boldest."""
+    """The gentlest diverging run, whose hops are easiest to follow; or else the boldest."""
     by_rate = sorted(racers, key=lambda runner: runner.track.learning_rate)
     diverging = [runner for runner in by_rate if runner.track.outcome == Outcome.DIVERGING]
     own = [runner for runner in diverging if runner.track.learning_rate == session.current().rate]

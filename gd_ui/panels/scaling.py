@@ -132,7 +132,8 @@ def conversion(scaled: Runner, step: int) -> Html:
     weights = [
         join(
             [
-                f"raw {symbol} = scaled {symbol} / {scaling.divides_by} = {show(w)} / {show(scale)} = ",
+                f"raw {symbol} = scaled {symbol} / {scaling.divides_by} = {show(w)} / "
+                f"{show(scale)} = ",
                 strong(show(raw_w)),
             ]
         )
@@ -144,7 +145,8 @@ def conversion(scaled: Runner, step: int) -> Html:
     each = "Σ " * (len(columns) > 1)
     intercept = join(
         [
-            f"raw b = scaled b − {each}raw w × {scaling.subtracts} = {show(theta[-1])} − {shifts} = ",
+            f"raw b = scaled b − {each}raw w × {scaling.subtracts} = {show(theta[-1])} "
+            f"− {shifts} = ",
             strong(show(raw[-1])),
         ]
     )

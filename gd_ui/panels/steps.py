@@ -38,7 +38,10 @@ def table_of_steps(run: Run, step: int) -> None:
 
 
 def _log(run: Run) -> Html:
-    note = "“Iteration 0” is step 1 here. Each line has the gradient that was used, then the new w and b."
+    note = (
+        "“Iteration 0” is step 1 here. Each line has the gradient that was used, then the "
+        "new w and b."
+    )
     return join(
         [
             scrolling(tag("pre", "\n".join(course_log(run))), "The log"),

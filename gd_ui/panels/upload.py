@@ -52,7 +52,8 @@ def take_in(upload: Upload) -> None:
     )
     data = sheet.data
     session.notify(
-        f"Read {counted(len(data), 'row')}: x is “{data.feature_names[0]}”, y is “{data.target_name}”."
+        f"Read {counted(len(data), 'row')}: x is “{data.feature_names[0]}”, y is "
+        f"“{data.target_name}”."
         + f" {counted(data.skipped, 'row')} with gaps left out." * (data.skipped > 0)
         + " The Dataset page shows what was understood." * (session.visit().page != "Dataset")
     )

@@ -40,9 +40,15 @@ def in_words(run: Run) -> tuple[str, str]:
                 "From there on, less than 0.1% of the way to the best fit is left.",
             )
         case Outcome.DIVERGING:
-            reason = "The steps overshoot by more and more. This optimizer and batch size have no exact limit."
+            reason = (
+                "The steps overshoot by more and more. This optimizer and batch size have no "
+                "exact limit."
+            )
             if limit is not None and run.learning_rate > limit:
-                reason = f"The rate {rate} is above {whose} of {show(limit)}, so the overshoot grows with every step."
+                reason = (
+                    f"The rate {rate} is above {whose} of {show(limit)}, so the overshoot grows "
+                    "with every step."
+                )
                 reason += " The cost has not risen yet, but it will." * (
                     run.steps > 0 and run.first_rise is None
                 )
@@ -101,7 +107,10 @@ def scaling_helps(run: Run) -> bool:
 def _ending(run: Run) -> str:
     theta, cost, _ = state_at(run, np.array([run.steps]))
     bowl, scaled = run.bowl, run.problem.settings.scaling != "none"
-    text = f"After step {run.steps:,}: {describe_fit(bowl, theta[0])}{' in the data’s units' * scaled}, cost {show(cost[0])}."
+    text = (
+        f"After step {run.steps:,}: "
+        f"{describe_fit(bowl, theta[0])}{' in the data’s units' * scaled}, cost {show(cost[0])}."
+    )
     text += f" Best: {describe_fit(bowl, bowl.best)}, cost {show(bowl.best_cost)}."
     return text + not_unique(bowl)
 
@@ -123,7 +132,10 @@ def not_unique(bowl: Bowl) -> str:
         cause = "there are more parameters than rows"
     elif (problem.summary.spread[:-1] == 0).any():
         cause = "an x column never changes"
-    return f" Many fits are equally good, because {cause}. This is the one that plain descent reaches from this start."
+    return (
+        f" Many fits are equally good, because {cause}. This is the one that plain descent "
+        "reaches from this start."
+    )
 
 
 def _cures(run: Run) -> None:

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness import pixel_in
 from gd_core import read_table
 
 LINE = "Dataset?x=1,2,3,4&y=2,4,6,8"
@@ -14,8 +15,7 @@ def rows(me):
 
 
 def centre(me, index):
-    box = me.page.locator(".dots_marks path").nth(index).bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    return pixel_in(me.page.locator(".dots_marks path").nth(index))
 
 
 def click_cell(me, row, column):

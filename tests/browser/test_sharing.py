@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import serving
 from gd_core.lab.experiment import PAGES
 
-OWN = "x=1,2,4,7&y=3,5,4,9.5&rate=0.013&steps=40&optimizer=momentum&step=7&rates=0.01,0.02&view=contours"
+OWN = "x=1,2,4,7&y=3,5,4,9.5&rate=0.013&steps=40&optimizer=momentum"
+OWN += "&step=7&rates=0.01,0.02&view=contours"
 
 
 def main_text(me):

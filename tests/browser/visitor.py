@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import await_rest
+from benchmarks.harness import await_rest, pixel_in
 
 expect.set_options(timeout=20_000)
 
@@ -65,14 +65,12 @@ class Visitor:
 
     def place(self, chart, across, up):
         """The pixel at that share of a chart's plot."""
-        plot = self.page.locator(".plot_marks path").nth(chart)
-        plot.scroll_into_view_if_needed()
-        box = plot.bounding_box()
-        return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+        return pixel_in(self.page.locator(".plot_marks path").nth(chart), across, up)
 
     def moving_shapes(self):
         return self.page.locator("svg.marks").evaluate_all(
-            "all => all.map(svg => [...svg.querySelectorAll('.mark-line path')].map(p => p.getAttribute('d')).join())"
+            "all => all.map(svg => [...svg.querySelectorAll('.mark-line path')].map(p => "
+            "p.getAttribute('d')).join())"
         )
 
     @property

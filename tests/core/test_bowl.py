@@ -87,7 +87,7 @@ def test_predicted_steps_agree_with_real_runs(seed, share, rule, slack):
 
 
 def test_passing_through_the_bottom_at_speed_is_not_converged():
-    # With curvature 1 and rate 1, the first step lands exactly on the best w, and the second leaves.
+    # With curvature 1 and rate 1, step 1 lands exactly on the best w, and step 2 leaves.
     settings = Settings(1, 1, fixed="b", optimizer=Momentum())
     assert descend(Dataset([1], [5]), settings).outcome == "unfinished"
 

@@ -1,8 +1,6 @@
-import gc
-
 import numpy as np
 
-from gd_ui import memo, session
+from gd_ui import memo
 
 
 def test_the_budget_holds_and_the_least_recent_goes_first():
@@ -20,11 +18,10 @@ def test_visitors_share_nothing():
     assert [cache.get(owner, "key", owner.upper) for owner in "ab"] == ["A", "B"]
 
 
-def test_a_visitors_results_go_when_they_do(monkeypatch):
-    monkeypatch.setattr(session.st, "session_state", {})
-    monkeypatch.setattr(session, "SHARED", memo.Memo())
-    session.remember("big", lambda: np.zeros(100_000))
-    assert session.SHARED.nbytes > 800_000
-    session.st.session_state.clear()
-    gc.collect()
-    assert session.SHARED.nbytes == 0
+def test_one_visitors_results_can_be_dropped():
+    cache = memo.Memo()
+    for owner in "ab":
+        cache.get(owner, "big", lambda: np.zeros(100_000))
+    cache.forget("a")
+    assert 800_000 < cache.nbytes < 900_000
+    assert cache.get("a", "big", lambda: "again") == "again"

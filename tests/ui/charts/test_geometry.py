@@ -62,10 +62,15 @@ def test_contours_lie_on_their_levels(data):
 def test_arrows_are_the_negative_gradient_to_one_scale(data):
     track, h = track_of(data), 1e-3
     arrows = drawn(field_figure(track, (0, 1), equal=False), "field")
-    slopes = np.array([
-        [true_cost(track, w + h, b) - true_cost(track, w - h, b), true_cost(track, w, b + h) - true_cost(track, w, b - h)]
-        for w, b in zip(arrows.x[:, 0], arrows.y[:, 0], strict=True)
-    ])  # fmt: skip
+    slopes = np.array(
+        [
+            [
+                true_cost(track, w + h, b) - true_cost(track, w - h, b),
+                true_cost(track, w, b + h) - true_cost(track, w, b - h),
+            ]
+            for w, b in zip(arrows.x[:, 0], arrows.y[:, 0], strict=True)
+        ]
+    )
     moves = np.hstack([np.diff(arrows.x), np.diff(arrows.y)])
     assert moves / np.abs(moves).max() == pytest.approx(-slopes / np.abs(slopes).max(), abs=1e-6)
 

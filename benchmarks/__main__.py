@@ -1,0 +1,17 @@
+"""python -m benchmarks [core] [reading] [pages] [classroom]"""
+
+import importlib
+import os
+import platform
+import sys
+
+from benchmarks.report import print_table
+
+PARTS = ("core", "reading", "pages", "classroom")
+
+if __name__ == "__main__":
+    if set(sys.argv[1:]) - set(PARTS):
+        sys.exit(__doc__)
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    for part in sys.argv[1:] or PARTS:
+        print_table(part, importlib.import_module(f"benchmarks.{part}").measure())

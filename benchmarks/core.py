@@ -1,0 +1,166 @@
+"""The public functions against the loops that a learner would write. Set-up is always included."""
+
+import statistics
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from benchmarks.report import Result
+from gd_core import Dataset, Settings, analyze, descend, diagnose
+from gd_core.arrays import Floats
+from gd_core.optimizers import Adam, Momentum, Plain
+
+
+def seconds(work: Callable[[], object], budget: float = 0.6) -> float:
+    """The median of at least three runs."""
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < budget:
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def textbook_loop(x: Floats, y: Floats, rate: float, steps: int) -> None:
+    """Row by row, keeping the cost and the parameters of every step, as `descend` does."""
+    m, w, b, history = len(x), 0.0, 0.0, []
+    for _ in range(steps):
+        dj_dw = dj_db = cost = 0.0
+        for i in range(m):
+            error = w * x[i] + b - y[i]
+            dj_dw, dj_db = dj_dw + error * x[i], dj_db + error
+        w, b = w - rate * dj_dw / m, b - rate * dj_db / m
+        for i in range(m):
+            cost += (w * x[i] + b - y[i]) ** 2
+        history.append((w, b, cost / (2 * m)))
+
+
+def numpy_loop(x: Floats, y: Floats, settings: Settings, steps: int) -> None:
+    """Vectorised over the rows (or the batch), with the same update rule."""
+    rows = np.column_stack(
+        [*(x**power for power in range(1, settings.degree + 1)), np.ones(len(y))]
+    )
+    theta, history, size = np.zeros(rows.shape[1]), [], settings.batch_rows(len(y))
+    memory = dict.fromkeys(settings.optimizer.remembers, 0.0)
+    with np.errstate(all="ignore"):
+        for k in range(1, steps + 1):
+            first = k * size % (len(y) - size + 1)
+            batch = rows[first : first + size]
+            error = batch @ theta - y[first : first + size]
+            history.append((theta, error @ error / (2 * size)))
+            memory = dict(
+                settings.optimizer.update(
+                    error @ batch / size, settings.learning_rate or 1e-3, k, memory
+                )
+            )
+            theta = theta - memory["step"]
+
+
+def made_up(rows: int, columns: int = 1) -> tuple[Floats, Floats]:
+    random = np.random.default_rng(rows + columns)
+    x = random.uniform(-1, 2, (rows, columns))
+    return x, x @ random.normal(size=columns) + random.normal(1, 0.5, rows)
+
+
+def whole_run(x: Floats, y: Floats, settings: Settings) -> object:
+    return descend(Dataset(x, y), settings).outcome
+
+
+def against_numpy(
+    what: str, rows: int, columns: int, settings: Settings, target: float | None = None
+) -> Result:
+    x, y = made_up(rows, columns)
+    ours = seconds(partial(whole_run, x, y, settings))
+    steps = descend(Dataset(x, y), settings).steps
+    timed = min(
+        steps, 10_000 if rows <= 1000 else 1000 if target else 100
+    )  # the loop's time is linear in steps
+    theirs = seconds(partial(numpy_loop, x, y, settings, timed), 0) * steps / timed
+    return Result(
+        f"descend, {what}: speed-up on numpy",
+        theirs / ours,
+        target,
+        True,
+        detail=f"{ours * 1e3:.1f} ms",
+    )
+
+
+def descents() -> Iterator[Result]:
+    x, y = np.array([1.0, 2.0]), np.array([300.0, 500.0])
+    ours = seconds(partial(whole_run, x, y, Settings(0.01, 10_000)))
+    theirs = seconds(partial(textbook_loop, x, y, 0.01, 10_000))
+    what = "descend, two houses, 10,000 steps: speed-up on the per-row loop"
+    yield Result(what, theirs / ours, 25, True, detail=f"{ours * 1e3:.2f} ms")
+
+    yield against_numpy("100,000 rows, 1,000 steps", 100_000, 1, Settings(0.01, 1000), 30)
+    for rule, target in ((Plain(), 30), (Momentum(), 30), (Adam(), 10)):
+        settings = Settings(0.01, 1000, optimizer=rule)
+        yield against_numpy(f"100,000 × 10, {rule.name}", 100_000, 10, settings, target)
+    for what, rows, columns, settings in (
+        ("6 rows, 15 steps", 6, 1, Settings(steps=15)),
+        ("1,000 rows, 10,000 steps", 1000, 1, Settings(steps=10_000)),
+        ("1,000 rows, diverging", 1000, 1, Settings(2, 10_000)),
+        ("1,000 rows, a million steps", 1000, 1, Settings(steps=1_000_000)),
+        ("1,000 rows, Adam, 10,000 steps", 1000, 1, Settings(steps=10_000, optimizer=Adam())),
+        ("1,000 rows, batches of 32", 1000, 1, Settings(steps=10_000, batch_size=32)),
+        ("250,000 × 50, 1,000 steps", 250_000, 50, Settings(steps=1000)),
+        ("250,000 rows, degree 10", 250_000, 1, Settings(steps=1000, degree=10)),
+    ):
+        yield against_numpy(what, rows, columns, settings)
+
+
+def growth() -> Iterator[Result]:
+    """On data that is already loaded, as it is when a page changes a setting."""
+    small, large = Dataset(*made_up(1000)), Dataset(*made_up(250_000))
+    scaled, batched = (
+        Settings(steps=10_000, scaling="zscore"),
+        Settings(steps=20_000, batch_size=32),
+    )
+    works: dict[str, Callable[[Dataset], object]] = {
+        "descend, full batch": lambda data: descend(data, scaled).outcome,
+        "descend, a mini-batch step": lambda data: descend(data, batched),
+        "analyze": lambda data: analyze(data, scaled),
+        "predict": lambda data: analyze(data, scaled).predict([1.5]),
+    }
+    for what, work in works.items():
+        few, many = (seconds(partial(work, data)) for data in (small, large))
+        yield Result(
+            f"{what}: 250,000 rows against 1,000", many / few, 1.5, detail=f"{many * 1e3:.2f} ms"
+        )
+
+
+def diagnoses() -> Iterator[Result]:
+    for rows, settings in (
+        (100, Settings(0.01, 1500)),
+        (250_000, Settings(0.01, 1500)),
+        (100, Settings(0.01, 1500, optimizer=Adam())),
+    ):
+        x, y = made_up(rows)
+        ours = seconds(partial(diagnose, Dataset(x, y), settings, w="77.1234", b="-55.1234"))
+        theirs = seconds(partial(numpy_loop, x, y, settings, 1500), 0)
+        what = f"diagnose, {rows:,} rows, {settings.optimizer.name}: time against one numpy loop"
+        yield Result(what, ours / theirs, detail=f"{ours * 1e3:.0f} ms")
+
+
+def peak_memory() -> Iterator[Result]:
+    for columns, rule in ((1, Momentum()), (50, Momentum()), (50, Adam())):
+        data, settings = Dataset(*made_up(1000, columns)), Settings(optimizer=rule)
+        settings = replace(settings, steps=analyze(data, settings).problem.longest_run[0])
+        tracemalloc.start()
+        _ = descend(data, settings).outcome
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        yield Result(
+            f"peak memory of the longest run, {columns} features, {rule.name}",
+            peak,
+            100,
+            unit=" MB",
+        )
+
+
+def measure() -> list[Result]:
+    return [*descents(), *growth(), *diagnoses(), *peak_memory()]
