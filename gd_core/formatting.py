@@ -1,6 +1,7 @@
 """The one way in which numbers become text."""
 
 import math
+from decimal import ROUND_DOWN, Context
 
 ALL_DIGITS = 15
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -37,7 +38,11 @@ def show_exactly(value: float) -> str:
 
 def show_count(count: float) -> str:
     """A number of steps or rows: 10,000, or 3.2e12 where the digits would mean nothing."""
-    return f"{round(count):,}" if count < 1e9 else show(count, 2)
+    return f"{round(count):,}" if count < 1e9 else show(count, 3)
+
+
+def roughly(count: float) -> float:
+    return count if count < 1000 else round_to(count, 3)
 
 
 def counted(count: float, noun: str) -> str:
@@ -75,3 +80,8 @@ def round_down(value: float) -> float:
 
 def round_to(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
+
+
+def cut_to(value: float, digits: int) -> float:
+    """Rounded towards zero, for a rate that must not be pushed past the limit."""
+    return float(Context(digits, ROUND_DOWN).create_decimal(value))

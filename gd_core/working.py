@@ -52,7 +52,9 @@ def work_rows(problem: Problem, theta: Floats, batch: Indices | None = None) -> 
             shares[np.abs(shares) <= 8 * EPSILON * (np.abs(residual) @ np.abs(x))] = 0
         else:
             squares = problem.cost(theta) * problem.divisor
-            shares = problem.gradient(theta) * (problem.divisor / 2)
+            gradient = problem.gradient(theta)
+            gradient[np.abs(gradient) <= problem.rounding(theta)[1]] = 0
+            shares = gradient * (problem.divisor / 2)
     divisor = COSTS[problem.settings.cost].divisor(count)
     first = (column[:shown] for column in (x, y, prediction, residual))
     x, y, prediction, residual = first

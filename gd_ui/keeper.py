@@ -6,12 +6,14 @@ from weakref import WeakKeyDictionary
 from gd_core import InputError
 from gd_core.lab.document import write_data, write_setup
 from gd_core.lab.experiment import Experiment
+from gd_core.lab.history import Arrival, Desk, Snapshot
 from gd_core.lab.lessons import moment_of
 from gd_core.lab.saving import MAX_PACKED_CELLS, open_packed, pack, stored_cells
 from gd_core.lab.sheet import Sheet
 from gd_ui import components, session
 
 LONGEST_KEPT = 200_000  # characters of packed data
+_KEPT = ("current", "own", "earlier")  # on show; set aside for a lesson; what Undo would bring back
 _packed: WeakKeyDictionary[Sheet, str] = WeakKeyDictionary()
 
 
@@ -27,9 +29,13 @@ def packed_data(sheet: Sheet) -> str:
 
 def keep() -> None:
     here = session.visit()
-    wanted = {"current": here.experiment, "own": here.own}
+    earlier = (here.own or here.desk).displaced_work()
+    wanted = {"current": here.experiment, "own": here.own and here.own.experiment}
+    if earlier and 0 < len(packed_data(earlier.sheet)) < LONGEST_KEPT // 4:
+        wanted["earlier"] = earlier
     items = {}
-    for name, experiment in wanted.items():
+    for name in _KEPT:
+        experiment = wanted.get(name)
         items[f"{name} setup"] = pack(write_setup(experiment, here.page)) if experiment else ""
         items[f"{name} data"] = packed_data(experiment.sheet) if experiment else ""
     # Data goes in an element of its own, which Streamlit does not send again while it is unchanged.
@@ -44,16 +50,26 @@ def _restore(report: dict[str, Any]) -> None:
     if here.restored:
         return
     here.restored = True
-    with session.attempt():
-        kept, own = (_open(report["items"], name) for name in ("current", "own"))
-        if kept is None:
-            return
-        if here.history.past or here.own:  # a link came first; what the tab held can be undone to
-            here.history.past[:1] = [own or kept]
-            here.own = here.own and (own or kept)
-            return
-        session.adopt(kept)
-        here.own, here.original = own, own or kept
+    try:
+        current, own, earlier = (_open(report["items"], name) for name in _KEPT)
+    except InputError as error:
+        session.notify(f"What this tab had kept could not be opened. {error}")
+        return
+    if current is None:
+        return
+
+    kept = Desk.holding(own or current)
+    kept.past = [Snapshot(earlier, Arrival(earlier))] if earlier else []
+    if kept.experiment.view.lesson is not None:  # their own data was too large to keep
+        kept = here.own or here.desk
+    if here.own is not None:  # a link to a lesson came first
+        here.own = kept
+    elif here.desk.past:  # another link did: what the tab held can be undone to
+        here.desk.past[:1] = [Snapshot(kept.experiment, kept.arrival)]
+    else:
+        session.use_desk(kept)
+        if current.view.lesson is not None:
+            session.enter_lesson(current)
 
 
 def _open(items: dict[str, str], name: str) -> Experiment | None:
@@ -62,10 +78,7 @@ def _open(items: dict[str, str], name: str) -> Experiment | None:
         session.notify("Your data was too large for this tab to keep. Please open it again.")
     if not setup or not data:
         return None
-    try:
-        experiment = open_packed(setup, data).experiment
-        if experiment.view.lesson is not None:
-            moment_of(experiment.view)
-        return experiment
-    except InputError as error:
-        raise InputError(f"What this tab had kept could not be opened. {error}") from None
+    experiment = open_packed(setup, data).experiment
+    if experiment.view.lesson is not None:
+        moment_of(experiment.view)  # refuses a lesson that this copy no longer has
+    return experiment

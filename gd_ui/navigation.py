@@ -21,14 +21,11 @@ def script_of(page: str) -> str:
 def arrive(opened: Opened) -> None:
     """Show an experiment from a link or a file. If it is in a lesson, the visitor's own waits."""
     here = session.visit()
-    own = here.own or here.experiment
     if opened.experiment.view.lesson is None:
         session.adopt_new_data(opened.experiment)
     else:
         moment_of(opened.experiment.view)  # refuses a lesson that this copy does not have
-        session.adopt(opened.experiment)
-        here.own = own
-        here.scratch.pop("answer", None)
+        session.enter_lesson(opened.experiment)
     session.notify(*opened.notes)
     here.go_to = opened.page
 

@@ -12,7 +12,7 @@ from gd_core import InputError
 from gd_core.lab import changes
 from gd_core.lab.changes import Changed
 from gd_core.lab.experiment import Experiment
-from gd_core.lab.history import History
+from gd_core.lab.history import Arrival, Desk, Upload
 from gd_core.lab.links import DEFAULT_EXAMPLE
 from gd_ui.memo import SHARED
 
@@ -21,10 +21,8 @@ Result = TypeVar("Result")
 
 @dataclass(eq=False)
 class Visit:
-    experiment: Experiment
-    original: Experiment  # the data as it arrived, for Reset
-    own: Experiment | None = None  # set aside during a lesson
-    history: History = field(default_factory=History)
+    desk: Desk
+    own: Desk | None = None  # set aside during a lesson
     # In every widget key and message, so that none from before a server restart is believed.
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     page: str = "Home"
@@ -35,11 +33,15 @@ class Visit:
     problem: tuple[str, str] | None = None  # the control that was refused, and why
     scratch: dict[str, Any] = field(default_factory=dict)  # panels' own passing state
 
+    @property
+    def experiment(self) -> Experiment:
+        return self.desk.experiment
+
 
 def visit() -> Visit:
     if "visit" not in st.session_state:
         first = changes.open_example(DEFAULT_EXAMPLE)
-        st.session_state["visit"] = Visit(first, first)
+        st.session_state["visit"] = Visit(Desk.holding(first))
     found: Visit = st.session_state["visit"]
     return found
 
@@ -72,25 +74,48 @@ def attempt(control: str = "") -> Iterator[None]:
 def adopt(changed: Experiment | Changed, *, undoable: bool = False) -> None:
     here = visit()
     new, notes = changed if isinstance(changed, Changed) else (changed, ())
-    old, here.experiment = here.experiment, new
-    here.notes += notes
-    here.jumps += new.view.step != old.view.step or new.sheet is not old.sheet
     if undoable:
-        here.history.record(old)
+        here.desk.record()
+    _note_change(here.experiment, new)
+    here.desk.experiment = new
+    here.notes += notes
+
+
+def _note_change(old: Experiment, new: Experiment) -> None:
+    here = visit()
+    here.jumps += new.view.step != old.view.step or new.sheet is not old.sheet
     if new.sheet != old.sheet:
         SHARED.forget(here.id)  # its results would keep the old rows alive
 
 
-def adopt_new_data(experiment: Experiment) -> None:
+def adopt_new_data(experiment: Experiment, upload: Upload | None = None) -> None:
     """An example, upload, link or file. It ends a lesson, and what it replaces can be undone."""
     here = visit()
-    if here.own is not None:
-        here.experiment, here.own = here.own, None
+    leave_lesson()
     adopt(experiment, undoable=True)
-    here.original = experiment
+    here.desk.arrival = Arrival(experiment, upload)
+    here.scratch.pop("first_row", None)
+
+
+def enter_lesson(experiment: Experiment) -> None:
+    here = visit()
+    here.own = here.own or here.desk
+    use_desk(Desk.holding(experiment))
+    here.scratch.pop("answer", None)
+
+
+def leave_lesson() -> None:
+    here = visit()
+    if here.own is not None:
+        use_desk(here.own)
+        here.own = None
+
+
+def use_desk(desk: Desk) -> None:
+    here = visit()
+    _note_change(here.experiment, desk.experiment)
+    here.desk = desk
     here.jumps += 1
-    for stale in ("upload", "plot_axes", "first_row", "answer"):
-        here.scratch.pop(stale, None)
 
 
 def change_settings(**settings: Any) -> None:
@@ -103,15 +128,7 @@ def change_view(**view: Any) -> None:
 
 def follow_player(step: int) -> None:
     """The player is already there, so this is no jump."""
-    visit().experiment = current().viewing(step=step)
-
-
-def undo() -> None:
-    adopt(visit().history.undo(current()))
-
-
-def redo() -> None:
-    adopt(visit().history.redo(current()))
+    visit().desk.experiment = current().viewing(step=step)
 
 
 def notify(*notes: str) -> None:

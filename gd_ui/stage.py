@@ -16,6 +16,8 @@ def charts_of(figures: Iterable[Figure]) -> list[Chart]:
 def draw(charts: Sequence[Chart], height: int = 330, name: str = "main") -> None:
     """Side by side, or one above the other where the page is narrow."""
     session.visit().scratch.setdefault("charts", []).extend(charts)  # for "save a picture"
+    if session.current().view.lesson is not None:  # its card needs the room
+        height = height * 5 // 6
     with st.container(horizontal=True, key=f"gd-charts-{name}"):
         for index, chart in enumerate(charts):
             spec = {**chart.spec, "datasets": chart.tables}

@@ -2,7 +2,7 @@ import streamlit as st
 
 from gd_ui import player, work
 from gd_ui.page import page
-from gd_ui.panels import controls, descent, steps, verdict
+from gd_ui.panels import controls, descent, lesson, steps, verdict
 from gd_ui.panels.board import Board
 
 LEAD = (
@@ -18,5 +18,6 @@ with page("Step_through", LEAD) as experiment:
     verdict.panel(run, above=descent.key(run))
     controls.slice_choice(experiment)
     st.html(Board(run.problem, all_digits=experiment.view.all_digits).step(run, step))
-    steps.predictions(run, step)
-    steps.table_of_steps(run, step)
+    if not lesson.awaits_answer():
+        steps.predictions(run, step)
+        steps.table_of_steps(run, step)

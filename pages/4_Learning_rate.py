@@ -2,7 +2,7 @@ from gd_core.track import choose_frames
 from gd_ui.page import page
 from gd_ui.panels import controls, divergence, race, rates
 
-LEAD = "Too small a rate crawls, a larger one overshoots, and past this data's limit it explodes."
+LEAD = "Too small a rate crawls, a larger one overshoots, and past a certain size it never settles."
 
 with page("Learning_rate", LEAD) as experiment:
     rates.rate_list(experiment)

@@ -29,6 +29,7 @@ class Claims:
     values: Floats  # inf where they typed nan or inf
     tolerance: Floats
     given: Mask
+    renumbered: bool = False  # their step 0 was the first update
 
     def matched_by(self, thetas: Floats, slack: Floats | float, *, units: float = 1) -> Mask:
         """For each step, do these values round to what was typed?"""

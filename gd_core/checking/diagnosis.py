@@ -61,6 +61,11 @@ class Diagnosis:
         return self.correct and self.outcome == Outcome.UNFINISHED
 
     @property
+    def is_exact_fit(self) -> bool:
+        """They typed the best fit itself, as a library would report it."""
+        return bool(self.claims.matched_by(self.bowl.best[None], _rounding(self.bowl.best))[-1])
+
+    @property
     def _right(self) -> Variant:
         return Variant("", "", self.bowl.problem)
 
@@ -106,11 +111,15 @@ def diagnose(
     >>> diagnose(data, settings, step=1, w="1.2333", b="0.1789").mistakes
     ['sequential_update']
     """
-    weights = len(Problem.of(data, settings).start) - 1
+    start = Problem.of(data, settings).start
+    weights = len(start) - 1
     if table is not None and (w is not None or b is not None):
         raise InputError("Give either w and b, or a table, but not both.")
     single = [(settings.steps if step is None else step, w, b)]
     claims = read_claims(single if table is None else split_table(table, weights), weights)
+    # Many logs call the first update "iteration 0". That is only a way of counting.
+    if table is not None and claims.steps[0] == 0 and not claims.matched_by(start[None], 0)[0]:
+        claims = replace(claims, steps=claims.steps + 1, renumbered=True)
 
     run = descend(data, replace(settings, steps=int(claims.steps[-1])), progress=progress)
     bowl, rate, outcome = run.bowl, run.learning_rate, run.outcome

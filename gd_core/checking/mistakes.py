@@ -86,7 +86,12 @@ def variants(problem: Problem, rate: float) -> Iterator[Variant]:
     yield with_gradient("factor_two", "The gradient is half its size.", _times(lambda m: 0.5))
     for how, groups in _orders(problem):
         yield with_gradient("sequential_update", how, _in_turn(problem, rate, groups))
-    yield Variant("off_by_one", "The loop takes one step too many.", problem, shift=1)
+    yield Variant(
+        "off_by_one",
+        "The loop takes one step too many, or calls its first update number 0.",
+        problem,
+        shift=1,
+    )
     yield Variant("off_by_one", "The loop takes one step too few.", problem, shift=-1)
     yield with_gradient("missing_x", "w is given b's gradient: Σe, not Σe·x.", _without_x)
     for x_follows in ("prediction", "target"):

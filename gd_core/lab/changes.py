@@ -124,7 +124,11 @@ def scaled_to_finish(old: Experiment) -> Changed:
     if bowl.condition_number < 2:  # in a round bowl that rate would land in a single step
         rate = round_down(rate / 2)
     needed = steps_to_converge(bowl, rate)[0]
-    steps = int(round_down(min(max(8 * needed, 50), 10_000))) if needed < np.inf else 1000
+    steps = (
+        int(round_down(min(max(8 * needed, 50), bowl.problem.longest_run[0])))
+        if needed < np.inf
+        else 1000
+    )
     changes = {**vars(settings), "learning_rate": rate, "steps": steps}
     scaled = with_settings(old, **changes).experiment.viewing(step=steps)
     note = f"x is now scaled to z-scores, with rate {show(rate)} for {steps:,} steps from 0."

@@ -6,7 +6,8 @@ import numpy as np
 
 from gd_core.descent import Run
 from gd_core.errors import InputError
-from gd_core.working import work_step
+from gd_core.formatting import roughly, show_count
+from gd_core.working import work_rows, work_step
 
 # Each takes the run, then the numbers that follow the name.
 QUANTITIES: dict[str, Callable[..., float | str | None]] = {
@@ -21,6 +22,9 @@ QUANTITIES: dict[str, Callable[..., float | str | None]] = {
     "velocity": lambda run, k: work_step(run, int(k)).value("velocity", 0),
     "predict": lambda run, x: run.predict([x])[0],
     "line": lambda run, w, b, x: run.problem.predict(np.array([w, b]), [x])[0],
+    "square": lambda run, w, b, row: (
+        work_rows(run.problem, np.array([w, b])).residual[int(row) - 1] ** 2
+    ),
     "cost_of": lambda run, w, b: run.problem.cost(np.array([w, b])),
     "best_w": lambda run: run.bowl.best_w[0],
     "best_b": lambda run: run.bowl.best_b,
@@ -28,9 +32,9 @@ QUANTITIES: dict[str, Callable[..., float | str | None]] = {
     "rate_limit": lambda run: run.bowl.rate_limit,
     "scale": lambda run: run.problem.features.scale[0],
     "curvature": lambda run: run.bowl.steepest,
-    "factor": lambda run: 1 - run.learning_rate * run.bowl.steepest,
-    "condition_number": lambda run: run.bowl.condition_number,
-    "steps_needed": lambda run: run.steps_needed,
+    "factor": lambda run, rate: 1 - rate * run.bowl.steepest,
+    "condition_number": lambda run: show_count(roughly(run.bowl.condition_number)),
+    "steps_needed": lambda run: show_count(roughly(run.steps_needed)),
     "outcome": lambda run: run.outcome,
     "w_moves": lambda run, k: "up" if run.w[int(k), 0] > run.w[int(k) - 1, 0] else "down",
 }

@@ -44,7 +44,11 @@ def suggest_columns(frame: pd.DataFrame) -> tuple[str, str]:
     x = _by_name(names, _X_NAMES)
     others = [name for name in names if name != x]
     unnumbered = [name for name in others if name not in labels]
-    y = _by_name(others, _Y_NAMES) or (unnumbered or others)[-1]
+    candidates = unnumbered or others
+    # A table that ends on a category code, such as 1, 2 or 3, has its target first.
+    last = columns[candidates[-1]]
+    coded = len(candidates) > 2 and len(last) > 30 and last.iloc[:1000].nunique() <= 3
+    y = _by_name(others, _Y_NAMES) or candidates[0 if coded else -1]
     return x or next(name for name in names if name != y), y
 
 

@@ -111,14 +111,19 @@ def fit_figure(runners: Sequence[Runner], frames: Indices) -> Figure:
 def squares_figure(bowl: Bowl, theta: Floats) -> Figure:
     """A fit by hand, with each residual as the side of a square."""
     problem, data = bowl.problem, bowl.problem.data
-    figure = data_figure(bowl, "Each residual as a square", square=True, also=problem.start[None])
+    figure = data_figure(
+        bowl,
+        f"Residuals as squares: cost {show(problem.cost(theta))}",
+        square=True,
+        also=problem.start[None],
+    )
     rows = drawn_rows(data, MOST_RESIDUALS)
     x, y, guess = _across(data, rows), data.y[rows], problem.predict(theta, data.x[rows])
     with np.errstate(all="ignore"):
         side = np.abs(guess - y) / (figure.y.high - figure.y.low) * (figure.x.high - figure.x.low)
         far = x + np.where(figure.x.place(x) < 0.5, side, -side)
     corners = np.array([x, x, far, far, x]).T, np.array([y, guess, guess, y, y]).T
-    figure.line("squares", *corners, Style(GRADIENT, 1.3, 0.9))
+    figure.line("squares", *corners, Style(GRADIENT, 1.3, 0.9 if len(rows) <= 10 else 0.5))
     if data.x.shape[1] > 1:
         figure.dots("fit", x, guess, Style(LINE, 7))
     else:

@@ -22,7 +22,9 @@ def bowl_figure(runners: Sequence[Runner], plane: tuple[int, ...], frames: Indic
     bowl = runners[0].track.bowl
     free = np.flatnonzero(bowl.problem.free).tolist()
     if len(free) > 1:
-        return paths_figure(runners, plane, frames)
+        # Z-scores give every axis the same unit, and equal scales then show how round it is.
+        equal = bowl.problem.settings.scaling.startswith("zscore")
+        return paths_figure(runners, plane, frames, equal=equal)
 
     parabola = Parabola(bowl.problem, bowl.best, tuple(free))
     window = paths_window([runner.track for runner in runners], tuple(free))[:, 0]

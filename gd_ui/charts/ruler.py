@@ -6,13 +6,14 @@ import numpy as np
 
 from gd_core.bowl import Bowl
 from gd_core.forecast import steps_to_converge
-from gd_core.formatting import counted, show
+from gd_core.formatting import counted, cut_to, show
 from gd_core.rates import rate_scale, rate_zones
 from gd_ui.charts.axis import Axis
 from gd_ui.charts.figure import Figure
 from gd_ui.charts.palette import BEST, BEST_LINE, DATA, INK, RACERS, Style
 from gd_ui.charts.runners import Runner
 
+_TITLE = "Click the ruler to add a rate"
 ZONE_COLOURS = {
     "smooth": BEST,
     "converging": BEST,
@@ -25,6 +26,9 @@ def ruler_figure(bowl: Bowl, runners: Sequence[Runner]) -> Figure:
     scale, rates = rate_scale(bowl), [runner.track.learning_rate for runner in runners]
     low = max(min(scale / 100, *(rate / 1.5 for rate in rates)), scale * 1e-6, 1e-307)
     high = min(max(scale * 3, *(rate * 1.5 for rate in rates)), scale * 1e3)
+    x = Axis("learning rate α, log scale", low, high, log=True)
+    if bowl.rate_limit is None:
+        return _final_costs(x, runners)
     # The count shoots up just under the limit, so look closely there.
     probes = np.append(np.geomspace(low, scale / 2, 14), scale * (1 - np.geomspace(0.5, 1e-3, 14)))
     probes = np.unique([*probes, min(bowl.fastest_rate or low, probes[-1])])
@@ -32,7 +36,6 @@ def ruler_figure(bowl: Bowl, runners: Sequence[Runner]) -> Figure:
     counts = [max(runner.track.steps_needed or 0, 1.0) for runner in runners]
     known = np.append(needed[np.isfinite(needed)], counts)
 
-    x = Axis("learning rate α, log scale", low, high, log=True)
     fewest = float(needed.min()) if np.isfinite(needed.min()) else 1.0
     most = min(max(float(known.max()), 100 * fewest), 1e300)
     y = Axis(
@@ -42,7 +45,7 @@ def ruler_figure(bowl: Bowl, runners: Sequence[Runner]) -> Figure:
         log=True,
     )
     alt = "Steps needed to converge against the learning rate, with the zones and the limit."
-    figure = Figure("Click the ruler to add a rate", alt, x, y, gesture=("rate", ()))
+    figure = Figure(_TITLE, alt, x, y, gesture=("rate", ()))
 
     for name, first, last in rate_zones(bowl):
         figure.line("zone", [max(first, low), min(last, high)], y.low, Style(ZONE_COLOURS[name], 7))
@@ -58,7 +61,7 @@ def ruler_figure(bowl: Bowl, runners: Sequence[Runner]) -> Figure:
         figure.label(
             bowl.fastest_rate,
             top,
-            f"fastest {show(bowl.fastest_rate, 4)}",
+            f"fastest {show(cut_to(bowl.fastest_rate, 6))}",
             align="right",
             dx=-5,
             dy=0,
@@ -80,4 +83,24 @@ def ruler_figure(bowl: Bowl, runners: Sequence[Runner]) -> Figure:
                 style,
                 [tip],
             )
+    return figure
+
+
+def _final_costs(x: Axis, runners: Sequence[Runner]) -> Figure:
+    """With no formula for the steps needed, show what each rate really reached."""
+    runners = sorted(runners, key=lambda runner: runner.track.learning_rate)
+    rates = np.clip([runner.track.learning_rate for runner in runners], x.low, x.high)
+    ceiling = 10 * float(runners[0].track.cost[0])
+    costs = np.minimum([runner.track.last_cost for runner in runners], ceiling)
+    best = runners[0].track.bowl.best_cost
+    y = Axis.log_around("final cost J", np.append(costs, best))
+    figure = Figure(_TITLE, "The final cost against the learning rate.", x, y, gesture=("rate", ()))
+    figure.line("best", [x.low, x.high], best, BEST_LINE)
+    figure.line("costs", rates, costs, Style(DATA, 2))
+    for runner, rate, cost in zip(runners, rates, costs, strict=True):
+        tip, shape = (
+            f"{runner.name}: {runner.track.outcome}",
+            "triangle" if cost == ceiling else "circle",
+        )
+        figure.dots("racer", rate, cost, Style(runner.style.colour, 12), [tip], shape)
     return figure

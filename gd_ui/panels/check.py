@@ -1,43 +1,30 @@
 """Check my work: the learner's numbers in, a diagnosis out."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
-from gd_core import Diagnosis, diagnose
+from gd_core import Diagnosis, analyze, diagnose
 from gd_core.checking.diagnosis import PROBE_RATE, PROBE_X, PROBE_Y
 from gd_core.checking.mistakes import MISTAKES
-from gd_core.costs import COSTS
 from gd_core.formatting import counted, show
 from gd_core.lab.experiment import Experiment
 from gd_core.reading import parse_count
 from gd_ui import widgets, work
+from gd_ui.panels.controls import in_use
 from gd_ui.panels.verdict import describe_fit
 from gd_ui.text import Html, join, paragraph, strong, sums, table, tag
 
 
 def assumptions(experiment: Experiment) -> Html:
-    settings, problem = experiment.settings, experiment.bowl.problem
-    start = ", ".join(
-        f"{s} = {show(value)}"
-        for s, value in list(zip(problem.symbols, problem.start, strict=True))[-4:]
+    facts = (
+        f"{counted(len(experiment.data), 'row')} · rate {show(experiment.rate)} · "
+        f"{in_use(experiment)}"
     )
-    extras = [
-        *[f"{settings.fixed} held fixed"] * bool(settings.fixed),
-        *[f"{settings.scaling} scaling"] * (settings.scaling != "none"),
-        *[settings.optimizer.name] * bool(settings.optimizer.remembers),
-        *[f"{counted(problem.batch_rows, 'row')} per step"] * (not problem.full_batch),
-    ]
-    facts = [
-        f"rate {show(experiment.rate)}",
-        f"cost {COSTS[settings.cost].formula}",
-        f"start {start}",
-        *extras,
-    ]
+    advice = "If your exercise differs, change these in the sidebar first."
     return paragraph(
-        "Your numbers are held against ",
-        strong(experiment.sheet.title),
-        f" ({counted(len(experiment.data), 'row')}), with {', '.join(facts)}. If your "
-        "exercise differs, change these in the sidebar first.",
+        "Your numbers are held against ", strong(experiment.sheet.title), f": {facts}. {advice}"
     )
 
 
@@ -123,6 +110,8 @@ def report(found: Diagnosis) -> Html:
         0: "None of the known mistakes gives these numbers.",
         1: "One known mistake gives exactly these numbers.",
     }.get(count, f"{count} known mistakes all give these numbers.")
+    if found.is_exact_fit:
+        reason += " They are the exact fit, which this descent has not reached at that step."
     parts = [
         _verdict("unfinished" if found.close else "diverging", headline, reason),
         _comparison(found),
@@ -169,10 +158,11 @@ def _praise(found: Diagnosis) -> tuple[str, str]:
             "Lower the rate.",
         )
     if found.unfinished:
+        free = analyze(bowl.problem.data, replace(bowl.problem.settings, fixed=None))
         return "Right, but not finished.", (
-            "That is why scikit-learn disagrees: it solves for the exact fit "
-            f"({describe_fit(bowl, bowl.best)}), "
-            "which the descent has not reached yet. Take more steps, or scale x."
+            "Your numbers match, and the descent is still on its way. If scikit-learn disagrees "
+            "with you, that is why: it jumps straight to the exact fit, "
+            f"{describe_fit(free, free.best)}."
         )
     return "Right.", "Your numbers match, to every digit that you typed."
 
@@ -195,7 +185,9 @@ def _comparison(found: Diagnosis) -> Html:
         )
         if given
     ]
-    return table("Yours and ours", [f"step {claims.steps[row]:,}", "yours", "correct"], rows)
+    note = "Your table calls the first update 0, so its row 0 is step 1 here." * claims.renumbered
+    header = [f"step {claims.steps[row]:,}", "yours", "correct"]
+    return join([table("Yours and ours", header, rows), paragraph(note, cls="gd-note")])
 
 
 def _telling_apart(found: Diagnosis) -> Html:

@@ -10,18 +10,19 @@ import streamlit as st
 from gd_core.costs import COSTS
 from gd_core.equations import in_words
 from gd_core.features import SCALINGS
-from gd_core.formatting import show, show_exactly
+from gd_core.formatting import counted, show, show_exactly
 from gd_core.lab import changes
 from gd_core.lab.examples import EXAMPLES
 from gd_core.lab.experiment import Experiment
 from gd_core.lab.links import parse_weights
 from gd_core.limits import MAX_DEGREE
-from gd_core.optimizers import RULES, Optimizer
+from gd_core.optimizers import RULES, Optimizer, Plain
 from gd_core.rates import equivalent_rate, rate_ladder
 from gd_core.reading import parse_count
 from gd_ui import session, widgets
 from gd_ui.charts.contours import parameter_title
-from gd_ui.panels import lesson, upload
+from gd_ui.panels import upload
+from gd_ui.text import paragraph
 from gd_ui.widgets import setting
 
 
@@ -32,7 +33,9 @@ def sidebar() -> None:
     upload.uploader("Or upload your own", "sidebar")
 
     limit = experiment.bowl.rate_limit
-    known = limit is not None and limit < math.inf and not lesson.awaits_answer()
+    known = (
+        limit is not None and limit < math.inf and experiment.view.lesson is None
+    )  # one has you find it
     label = "Learning rate α" + (f" (limit {show(limit or 0)})" if known else "")
     widgets.number(label, "rate", experiment.rate, setting("learning_rate"))
     rungs = rate_ladder(experiment.bowl)
@@ -44,6 +47,7 @@ def sidebar() -> None:
         setting("learning_rate"),
     )
     widgets.count("Steps", "steps", settings.steps, setting("steps"))
+    st.html(paragraph(in_use(experiment), cls="gd-note"))
 
     for title, name, fill in (
         ("Start and cost", "start", _start_and_cost),
@@ -52,6 +56,26 @@ def sidebar() -> None:
         if (fold := widgets.fold(title, name)).open:
             with fold:
                 fill(experiment)
+
+
+def in_use(experiment: Experiment) -> str:
+    """The settings that are folded away, in a few words."""
+    settings, problem = experiment.settings, experiment.bowl.problem
+    start = ", ".join(
+        f"{s} = {show(value)}" for s, value in zip(problem.symbols, problem.start, strict=True)
+    )
+    if len(problem.start) > 3:
+        start = "your own start" if problem.start.any() else "0"
+    facts = {
+        f"cost {COSTS[settings.cost].formula}": True,
+        f"from {start}": True,
+        f"{settings.fixed} held": settings.fixed,
+        SCALINGS[settings.scaling].label.lower(): settings.scaling != "none",
+        f"degree {settings.degree}": settings.degree > 1,
+        settings.optimizer.name: not isinstance(settings.optimizer, Plain),
+        f"{counted(problem.batch_rows, 'row')} per step": not problem.full_batch,
+    }
+    return " · ".join(fact for fact, applies in facts.items() if applies)
 
 
 def _data_choice(experiment: Experiment) -> None:

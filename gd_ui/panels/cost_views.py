@@ -31,6 +31,8 @@ class HandFit:
     def __init__(self, experiment: Experiment) -> None:
         self.bowl: Bowl = analyze(experiment.data, replace(experiment.settings, fixed=None))
         self.plane, start = list(experiment.view.plane), self.bowl.problem.start
+        if not start.any():  # a level line through the data is a better first guess than ŷ = 0
+            start = np.append(start[:-1], round_to(self.bowl.problem.summary.mean[-1], 2))
         self.theta: Floats = self.bowl.best.copy()
         self.theta[self.plane] = np.array(experiment.view.hand or start)[self.plane]
         self.window = window_around(self.bowl, [start, 2 * self.bowl.best - start], self.plane)
@@ -65,7 +67,7 @@ def by_hand(experiment: Experiment) -> Shown:
     bowl, theta, plane = hand.bowl, hand.theta, experiment.view.plane
     window = hand.window
     if ((theta[hand.plane] < window[0]) | (theta[hand.plane] > window[1])).any():
-        window = window_around(bowl, [bowl.problem.start, theta], plane)
+        window = window_around(bowl, [theta], plane)
     rings = contour_figure(bowl, plane, window, labelled=True, click="hand")
     rings.dots("yours", theta[plane[0]], theta[plane[1]], Style(palette.LINE, 13), ["your line"])
 
@@ -142,8 +144,9 @@ def field(experiment: Experiment) -> Shown:
 
 def in_3d(experiment: Experiment) -> Shown:
     words = (
-        "Height is the cost, and the orange path runs down to the green dot. Drag the bowl, or "
-        "use its sliders, to turn it."
+        "Height is the cost, the orange line is the descent's path and the green dot is "
+        "the bottom. "
+        "Drag the bowl, or use its sliders, to turn it."
     )
     return Shown([surface_chart(_track(experiment), experiment.view.plane)], paragraph(words))
 
@@ -151,9 +154,8 @@ def in_3d(experiment: Experiment) -> Shown:
 def curve(experiment: Experiment) -> Shown:
     _toggles(experiment, log_cost="Log scale")
     words = (
-        "The start falls so fast that on its scale the tail would look flat, so each has its own. "
-        "The third chart takes the best cost away: until it plunges, there is still "
-        "something to gain."
+        "On the start's scale the tail would be unreadable, so each has its own. The third chart "
+        "takes the best cost away, which shows what a flat curve hides: what is still to be gained."
     )
     figures = start_tail_and_gap(_track(experiment), log=experiment.view.log_cost)
     return Shown(stage.charts_of(figures), paragraph(words))

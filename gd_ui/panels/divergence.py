@@ -57,7 +57,7 @@ def _explain(run: Run) -> tuple[Html, list[Chart]]:
     steps = range(min(HOPS, len(explosion.errors)))
     rows = [
         [run.problem.symbols[j], *(show(run.theta[k, j]) for k in steps)]
-        for j in run.problem.free.nonzero()[0][:3]
+        for j in run.problem.free.nonzero()[0]
     ]
     rows += [
         ["error", *(show(explosion.errors[k]) for k in steps)],

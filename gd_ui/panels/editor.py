@@ -1,5 +1,6 @@
 """The plot of the data, its columns, and undo."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -8,6 +9,7 @@ from gd_core import InputError
 from gd_core.formatting import counted, show
 from gd_core.lab import changes
 from gd_core.lab.experiment import Experiment
+from gd_core.lab.history import Desk
 from gd_core.lab.sheet import Sheet
 from gd_core.reading import write_csv
 from gd_ui import session, stage, widgets
@@ -19,17 +21,19 @@ from gd_ui.text import join, paragraph, strong
 
 
 def toolbar(experiment: Experiment) -> None:
-    here = session.visit()
+    desk = session.visit().desk
+    edited = experiment.sheet != desk.arrival.experiment.sheet
+
+    def apply(move: Callable[[Desk], changes.Changed]) -> None:
+        session.adopt(move(session.visit().desk))
+
     with st.container(horizontal=True):
-        widgets.button("Undo", "undo", session.undo, disabled=not here.history.past)
-        widgets.button("Redo", "redo", session.redo, disabled=not here.history.future)
-        unchanged = experiment.sheet == here.original.sheet
-        widgets.button(
-            "Reset",
-            "reset",
-            lambda: session.adopt(here.original, undoable=True),
-            disabled=unchanged,
-        )
+        for label, move, possible in (
+            ("Undo", Desk.undo, desk.past),
+            ("Redo", Desk.redo, desk.future),
+            ("Reset", Desk.reset, edited),
+        ):
+            widgets.button(label, label.lower(), partial(apply, move), disabled=not possible)
         download(
             "Download as CSV", "data.csv", lambda: write_csv(experiment.sheet.frame()), "text/csv"
         )
@@ -53,9 +57,11 @@ def plot(experiment: Experiment, height: int) -> None:
 def _steady_axes(experiment: Experiment) -> tuple[Axis, Axis]:
     """They hold still while points are dragged, for as long as the data still suits them."""
     data, scratch = experiment.data, session.visit().scratch
+    if scratch.get("plot_of") != id(session.visit().desk.arrival):
+        scratch["plot_of"], scratch["plot_axes"] = id(session.visit().desk.arrival), (None, None)
     titles, axes = (data.feature_names[0], data.target_name), []
     for title, low, high, old in zip(
-        titles, data.lowest, data.highest, scratch.get("plot_axes", (None, None)), strict=True
+        titles, data.lowest, data.highest, scratch["plot_axes"], strict=True
     ):
         fresh = Axis.around(title, [low, high], room=0.18)
         fits = old and old.title == title and old.low <= low and high <= old.high

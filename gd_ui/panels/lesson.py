@@ -19,7 +19,7 @@ from gd_core.lab.lessons import (
 from gd_core.lab.quantities import quantity
 from gd_ui import session, widgets
 from gd_ui.navigation import open_moment
-from gd_ui.text import Html, join, paragraph, strong, table
+from gd_ui.text import Html, join, paragraph, strong, table, tag
 
 SKIPPED = "skipped"
 
@@ -45,7 +45,8 @@ def panel() -> None:
         if moment.ask and not awaits_answer():
             words.append(_reveal(moment, run))
         if moment.printed and not awaits_answer():
-            words.append(_beside_the_source(moment, run, lesson.source))
+            sides = tag("div", *words), _beside_the_source(moment, run, lesson.source)
+            words = [tag("div", *sides, cls="gd-columns")]
         st.html(join(words))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if awaits_answer():
@@ -89,7 +90,7 @@ def _reveal(moment: Moment, run: Run) -> Html:
     )
     return paragraph(
         f"{moment.ask} ",
-        strong(f"Right: {truth}." if right else verdict),
+        strong("Right." if right else verdict),
         " ",
         filled_in(moment.reveal, run),
     )
@@ -98,15 +99,11 @@ def _reveal(moment: Moment, run: Run) -> Html:
 def _beside_the_source(moment: Moment, run: Run, source: str) -> Html:
     labels, printed, names = zip(*moment.printed, strict=True)
     rows = [
-        ["printed in the source", *printed],
+        ["as printed", *printed],
         ["computed here", *(written(quantity(run, name)) for name in names)],
     ]
-    return join(
-        [
-            table("Beside the source", ["value", *labels], rows),
-            paragraph(f"Source: {source}.", cls="gd-note"),
-        ]
-    )
+    listed = table("Beside the source", ["value", *labels], rows)
+    return tag("div", listed, paragraph(f"Source: {source}."), cls="gd-note")
 
 
 def _navigation(name: str, view: View, moment: Moment) -> None:
@@ -126,7 +123,7 @@ def _navigation(name: str, view: View, moment: Moment) -> None:
         )
     else:
         widgets.button("Finish", "lesson-next", _finish, type="primary")
-    widgets.button("Leave the lesson", "lesson-leave", leave, type="tertiary")
+    widgets.button("Leave the lesson", "lesson-leave", session.leave_lesson, type="tertiary")
     if (
         here.page != moment.page
         or here.experiment.settings != at_moment(name, view.moment).settings
@@ -139,12 +136,6 @@ def _navigation(name: str, view: View, moment: Moment) -> None:
         )
 
 
-def leave() -> None:
-    here = session.visit()
-    session.adopt(here.own or here.experiment.viewing(lesson=None, moment=0))
-    here.own = None
-
-
 def _finish() -> None:
-    leave()
+    session.leave_lesson()
     session.visit().go_to = "Home"

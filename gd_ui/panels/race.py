@@ -7,7 +7,7 @@ import pandas as pd
 
 from gd_core import Outcome, Settings
 from gd_core.arrays import Indices
-from gd_core.formatting import show, show_count
+from gd_core.formatting import roughly, show, show_count
 from gd_core.reading import write_csv
 from gd_core.track import Track
 from gd_ui import player, session, stage, work
@@ -19,7 +19,7 @@ from gd_ui.charts.parabolas import bowl_figure
 from gd_ui.charts.runners import Runner, racer_style
 from gd_ui.panels.sharing import download
 from gd_ui.panels.verdict import describe_fit
-from gd_ui.text import Html, join, legend, swatch, table
+from gd_ui.text import Html, join, legend, swatch, table, tag
 
 Entry = tuple[str, Settings, Indices]  # a name, its settings, and its step at each frame
 
@@ -72,7 +72,9 @@ def key(runners: Sequence[Runner]) -> Html:
 def steps_needed(track: Track) -> str:
     if track.steps_needed is None:
         return "no formula" if track.outcome == Outcome.UNFINISHED else "never"
-    return "about " * (track.outcome == Outcome.UNFINISHED) + show_count(track.steps_needed)
+    if track.outcome == Outcome.UNFINISHED:
+        return f"about {show_count(roughly(track.steps_needed))}"
+    return show_count(track.steps_needed)
 
 
 def outcomes(runners: Sequence[Runner], first_column: str, buttons: Callable[[int], Html]) -> Html:
@@ -82,7 +84,7 @@ def outcomes(runners: Sequence[Runner], first_column: str, buttons: Callable[[in
             runner.track.outcome,
             steps_needed(runner.track),
             show(runner.track.last_cost),
-            describe_fit(runner.track.bowl, runner.track.last_theta),
+            tag("div", describe_fit(runner.track.bowl, runner.track.last_theta), cls="gd-wraps"),
             buttons(place),
         ]
         for place, runner in enumerate(runners)

@@ -91,10 +91,10 @@ def ruler(experiment: Experiment, racers: list[Runner]) -> None:
         for name, low, high in rate_zones(bowl)
     ]
     note = "A triangle is a rate that does not converge."
-    if not zones:
+    if bowl.rate_limit is None:
         note = (
-            "These settings have no exact limit or formula, so only the rates that ran are "
-            "marked. A triangle did not converge."
+            "These settings have no exact limit, so this shows the cost that each rate reached. "
+            "A triangle is off the top."
         )
     st.html(legend(zones, note))
 

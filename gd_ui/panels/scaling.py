@@ -75,7 +75,7 @@ def comparison(racers: list[Runner]) -> Html:
             show(track.bowl.rate_limit or 0),
             show(track.learning_rate),
             race.steps_needed(track),
-            describe_fit(track.bowl, track.last_theta),
+            tag("div", describe_fit(track.bowl, track.last_theta), cls="gd-wraps"),
         ]
         for runner in racers
         for track in [runner.track]
@@ -90,7 +90,8 @@ def comparison(racers: list[Runner]) -> Html:
     ]
     note = (
         "The condition number says how many times more curved the bowl is across than along: 1 is "
-        "round. Both runs start from the same line, with w and b free."
+        "round. Both runs start from the same line, with w and b free. Each has its fastest rate, "
+        "kept at least 2% under its limit so that the zigzag dies down."
     )
     return join(
         [

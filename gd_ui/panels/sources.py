@@ -1,5 +1,6 @@
 """Where data comes from: a file, pasted text, the gallery or the generator."""
 
+import math
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from gd_core.formatting import counted, show
 from gd_core.lab import changes
 from gd_core.lab.examples import EXAMPLES
 from gd_core.lab.generator import Recipe
+from gd_core.lab.history import Upload
 from gd_core.lab.sheet import Sheet, generated
 from gd_core.reading import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from gd_ui import gestures, session, widgets
@@ -47,7 +49,7 @@ def _own(sheet: Sheet) -> None:
         with session.attempt("paste"):
             if not text.strip():
                 raise InputError("Paste some rows into the box first.")
-            upload.take_in(upload.Upload("Pasted data", text.encode(errors="replace")))
+            upload.take_in(Upload("Pasted data", text.encode(errors="replace")))
 
     left, right = st.columns(2)
     with left:
@@ -67,12 +69,12 @@ def _own(sheet: Sheet) -> None:
 
 def understood(sheet: Sheet) -> None:
     """What was made of the upload, and the choices that could change it."""
-    source: upload.Upload | None = session.visit().scratch.get("upload")
-    if source is None or source.name[: len(sheet.title)] != sheet.title:
+    source = session.visit().desk.arrival.upload
+    if source is None:
         return
     shown = range(min(len(sheet.names), PREVIEW_COLUMNS))
     rows = [
-        [number, *("gap" if value != value else show(value, 15) for value in row[: len(shown)])]
+        [number, *("gap" if math.isnan(value) else show(value, 15) for value in row[: len(shown)])]
         for number, row in enumerate(sheet.cells[:PREVIEW_ROWS].tolist(), 1)
     ]
     size = (
@@ -96,7 +98,7 @@ def understood(sheet: Sheet) -> None:
                 "sheet",
                 names,
                 source.sheet,
-                lambda name: upload.take_in(upload.Upload(source.name, source.raw, name)),
+                lambda name: upload.take_in(Upload(source.name, source.raw, name)),
                 width=240,
             )
         widgets.toggle(

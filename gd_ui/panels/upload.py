@@ -1,8 +1,8 @@
 """Taking in a file or pasted text. It is read once, when it arrives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -10,28 +10,22 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from gd_core import AmbiguousDecimal, read_table
 from gd_core.formatting import counted, show
 from gd_core.lab import changes
+from gd_core.lab.document import FORMAT
+from gd_core.lab.history import Upload
+from gd_core.lab.saving import open_file
 from gd_core.lab.sheet import Sheet
 from gd_core.reading import MAX_BYTES
 from gd_ui import session, widgets
+from gd_ui.navigation import arrive
 from gd_ui.text import as_markdown
-
-
-@dataclass(frozen=True)
-class Upload:
-    """Kept so that another sheet, or another reading of the first row, can be chosen."""
-
-    name: str
-    raw: bytes
-    sheet: str | None = None
-    decimal: Literal[".", ","] | None = None
-    header: bool | None = None
-    sheets: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
 
 
 def take_in(upload: Upload) -> None:
     scratch = session.visit().scratch
     scratch.pop("ambiguous", None)
+    if f'"{FORMAT}"'.encode() in upload.raw[:200]:  # a saved experiment, and not a table
+        arrive(open_file(upload.raw))
+        return
     try:
         table = read_table(
             upload.raw, sheet=upload.sheet, decimal=upload.decimal, header=upload.header
@@ -40,22 +34,22 @@ def take_in(upload: Upload) -> None:
         scratch["ambiguous"] = upload, question.example, question.readings
         return
     sheet = Sheet.from_table(table, upload.name)
-    session.adopt_new_data(changes.begin(sheet))
-
     notes = table.notes
     if texts := [f"“{name[:40]}”" for name in table.frame.columns if name not in sheet.names]:
         notes += (
             f"Columns of text are left out: {', '.join(texts[:6])}{', …' * (len(texts) > 6)}.",
         )
-    scratch["upload"] = replace(
+    understood = replace(
         upload, sheet=table.sheet, header=table.has_header, sheets=table.sheets, notes=notes
     )
+    session.adopt_new_data(changes.begin(sheet), understood)
     data = sheet.data
     session.notify(
         f"Read {counted(len(data), 'row')}: x is “{data.feature_names[0]}”, y is "
         f"“{data.target_name}”."
         + f" {counted(data.skipped, 'row')} with gaps left out." * (data.skipped > 0)
-        + " The Dataset page shows what was understood." * (session.visit().page != "Dataset")
+        + "".join(f" {note}" for note in table.notes[:3])
+        + " The Dataset page has more." * (session.visit().page != "Dataset")
     )
 
 

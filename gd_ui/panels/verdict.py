@@ -4,7 +4,8 @@ import numpy as np
 import streamlit as st
 
 from gd_core import Bowl, Outcome, Run
-from gd_core.formatting import counted, round_down, round_to, show, show_count
+from gd_core.arrays import Floats
+from gd_core.formatting import ALL_DIGITS, counted, roughly, round_down, round_to, show, show_count
 from gd_core.lab import changes
 from gd_core.rates import suggest_rate
 from gd_core.track import state_at
@@ -16,14 +17,12 @@ THIN_VALLEY = 30  # the condition number from which the shape, not the rate, is 
 
 
 def panel(run: Run, above: Html | str = "") -> None:
+    quiet = lesson.awaits_answer()
     headline, reason = in_words(run)
-    if lesson.awaits_answer():
-        words = [paragraph(strong(f"{run.outcome.title()}."), " The details follow your answer.")]
-    else:
-        words = [paragraph(strong(headline), " ", reason), paragraph(_ending(run), cls="gd-note")]
-    st.html(join([above, tag("div", *words, cls=f"gd-verdict gd-{run.outcome}")]))
+    words = paragraph(strong(headline), " ", reason), paragraph(_ending(run), cls="gd-note")
+    st.html(join([above, "" if quiet else tag("div", *words, cls=f"gd-verdict gd-{run.outcome}")]))
     with st.container(horizontal=True):
-        if not lesson.awaits_answer():
+        if not quiet:
             _cures(run)
 
 
@@ -45,8 +44,10 @@ def in_words(run: Run) -> tuple[str, str]:
                 "exact limit."
             )
             if limit is not None and run.learning_rate > limit:
+                digits = ALL_DIGITS if rate == show(limit) else None
                 reason = (
-                    f"The rate {rate} is above {whose} of {show(limit)}, so the overshoot grows "
+                    f"The rate {rate} is above {whose} of {show(limit, digits)}, so the "
+                    "overshoot grows "
                     "with every step."
                 )
                 reason += " The cost has not risen yet, but it will." * (
@@ -74,13 +75,18 @@ def in_words(run: Run) -> tuple[str, str]:
 
 
 def _unfinished(run: Run) -> tuple[str, str]:
-    remaining, limit = run.steps_remaining, run.bowl.rate_limit
+    remaining = run.steps_remaining
     headline = "Unfinished."
     if remaining is not None:
-        about = remaining if remaining < 1000 else round_to(remaining, 3)
-        headline = f"Unfinished: about {counted(about, 'more step')} to go."
+        headline = f"Unfinished: about {counted(roughly(remaining), 'more step')} to go."
+    if _hugs_the_limit(run):
+        return headline, (
+            "The rate is only just under the limit of "
+            f"{show(run.bowl.rate_limit or 0)}, so it hops "
+            "from wall to wall and the hops shrink very slowly."
+        )
     if blames_shape(run):
-        times = show_count(round_to(run.bowl.condition_number, 3))
+        times = show_count(roughly(run.bowl.condition_number))
         cure = "Scaling x makes it rounder."
         if not scaling_helps(run):
             cure = "Its columns rise and fall together, which scaling cannot cure. Momentum helps."
@@ -88,16 +94,19 @@ def _unfinished(run: Run) -> tuple[str, str]:
             f"The bowl is a thin valley, {times} times more curved across than along, so a rate "
             f"that is safe across it crawls along it. {cure}"
         )
-    if limit is not None and run.learning_rate > 0.9 * limit:
-        return (
-            headline,
-            f"The rate is so near the limit of {show(limit)} that the overshoot dies down slowly.",
-        )
     return headline, "It has not reached the best fit yet. Take more steps, or try another rate."
 
 
+def _hugs_the_limit(run: Run) -> bool:
+    limit, rate = run.bowl.rate_limit, run.learning_rate
+    if run.outcome != Outcome.UNFINISHED or limit is None:
+        return False
+    return rate > min(max(run.bowl.fastest_rate or limit, 0.9 * limit), 0.999 * limit)
+
+
 def blames_shape(run: Run) -> bool:
-    return run.outcome == Outcome.UNFINISHED and run.bowl.condition_number > THIN_VALLEY
+    thin = run.bowl.condition_number > THIN_VALLEY
+    return run.outcome == Outcome.UNFINISHED and thin and not _hugs_the_limit(run)
 
 
 def scaling_helps(run: Run) -> bool:
@@ -115,10 +124,11 @@ def _ending(run: Run) -> str:
     return text + not_unique(bowl)
 
 
-def describe_fit(bowl: Bowl, theta: np.ndarray) -> str:
+def describe_fit(bowl: Bowl, theta: Floats) -> str:
     """w and b, in the data's own units."""
     with np.errstate(all="ignore"):
-        *w, b = map(show, bowl.problem.features.to_data_units(theta))
+        raw = bowl.problem.features.to_data_units(theta)
+    *w, b = (show(value, 6 if len(raw) > 2 else None) for value in raw)
     listed = w[0] if len(w) == 1 else f"({', '.join(w[:5])}{', …' * (len(w) > 5)})"
     return f"w = {listed}, b = {b}"
 
@@ -142,12 +152,12 @@ def _cures(run: Run) -> None:
     def offer(label: str, name: str, **settings: float) -> None:
         widgets.button(label, name, lambda: session.change_settings(**settings))
 
-    if run.outcome in (Outcome.DIVERGING, Outcome.BOUNCING):
+    if run.outcome in (Outcome.DIVERGING, Outcome.BOUNCING) or _hugs_the_limit(run):
         rate = min(suggest_rate(run.bowl), round_down(max(run.learning_rate / 2, 1e-300)))
         offer(f"Use rate {show(rate)}", "cure-rate", learning_rate=rate)
     if blames_shape(run) and scaling_helps(run):
         widgets.button(
-            "Scale x and finish",
+            "Scale x",
             "cure-scale",
             lambda: session.adopt(changes.scaled_to_finish(session.current())),
             type="primary",

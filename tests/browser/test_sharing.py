@@ -72,11 +72,14 @@ def test_a_reload_in_a_lesson_keeps_ones_own_experiment(visit):
 def test_a_link_in_the_same_tab_can_be_undone_and_a_damaged_one_changes_nothing(visit, server):
     me = visit("Dataset?x=1,2,3&y=2,4,6")
     me.page.goto(f"{server.url}/Dataset?e=eJyrVg")
-    me.sees("The link is damaged")
     me.sees("to 3 rows")
+    me.rest()
+    me.sees("The link is damaged")
     me.page.goto(f"{server.url}/Dataset?example=cars")
     me.sees("to 7 rows")
     me.rest()
+    me.page.reload()
+    me.sees("to 7 rows")
     me.click("Undo")
     me.sees("to 3 rows")
 

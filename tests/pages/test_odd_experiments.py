@@ -28,7 +28,7 @@ def act_at_random(app, chance):
     if kind == "page":
         return app.go(chance.choice(PAGES))
     if kind == "step":
-        app.visit.experiment = app.experiment.viewing(step=chance.choice([1, 2, 50, 1000]))
+        app.visit.desk.experiment = app.experiment.viewing(step=chance.choice([1, 2, 50, 1000]))
         return app.run()
     # Examples and lessons would replace the awkward data.
     unwanted = ("Data", "Start the lessons", "Undo", "Reset")
@@ -77,7 +77,7 @@ def assert_sound(app):
 @pytest.mark.parametrize("seed", range(WALKS))
 def test_a_random_walk_stays_sound(name, seed):
     chance, app = random.Random(f"{name} {seed}"), App()
-    app.visit.experiment = begin(awkward_sheet(name))
+    app.visit.desk.experiment = begin(awkward_sheet(name))
     for _ in range(25):
         assert_sound(act_at_random(app, chance))
     for page in PAGES:

@@ -144,7 +144,7 @@ def test_leaving_a_lesson_restores_ones_own_experiment():
     app = App().upload(b"1,2\n3,5\n").type("Steps", 7)
     own = app.experiment
     app.go("Home").click("Start the lessons").go("Cost").type("What does this line", "40")
-    assert "Right: 40." in app.text
+    assert "Right. 0.5 × 60 + 10 = 40." in app.text
     assert app.click("Leave the lesson").experiment == own
 
 
@@ -157,3 +157,44 @@ def test_a_saved_file_opens_and_a_damaged_one_changes_nothing():
     )
     assert "damaged" in app.upload(b'{"format": ', label="Open a saved").errors
     assert app.experiment == saved
+
+
+def test_a_saved_file_given_as_data_opens_as_an_experiment():
+    saved = App(example="cars", rate="0.03").experiment
+    assert App().upload(save_file(saved, "Step_through")).experiment == saved
+
+
+def test_undo_and_reset_follow_the_data_and_leave_later_settings_alone():
+    app = App("Dataset").upload(b"1,2\n3,5\n", "first.csv").upload(b"1,9\n3,9\n", "second.csv")
+    app.click("Undo").set("segmented_control", "Change the data", "Names and units")
+    assert "What was read from first.csv" in app.text
+    app.type("Name of y", "price").type("Steps", 77).click("Reset")
+    assert (app.experiment.data.y.tolist(), app.experiment.sheet.names[1]) == ([2, 5], "Column 2")
+    assert (app.click("Undo").experiment.sheet.names[1], app.experiment.settings.steps) == (
+        "price",
+        77,
+    )
+
+
+def test_a_lesson_has_an_undo_history_of_its_own():
+    app = App("Home").upload(b"1,2\n3,5\n").click("Start the lessons").go("Dataset")
+    assert app.find("button", "Undo").disabled
+    app.set("segmented_control", "Change the data", "Names and units").type("Name of y", "p")
+    assert app.click("Leave the lesson").experiment.data.y.tolist() == [2, 5]
+    assert app.click("Undo").experiment.view.lesson is None
+
+
+def test_an_open_question_is_not_given_away():
+    app = App(lesson="learning_rate", moment="2")
+    assert "Converged" not in app.text
+    assert "limit" not in app.find("text_input", "Learning rate").label
+    assert "Converged at step" in app.click("Bouncing").text
+
+
+def test_a_rate_just_under_the_limit_is_blamed_and_not_the_valley():
+    assert "hops from wall to wall" in App(example="two_houses", rate="0.583592").text
+
+
+def test_a_category_code_is_not_chosen_as_y():
+    rows = "\n".join(f"{40 - i / 3:.1f},{100 + i * i},{i % 3}" for i in range(40))
+    assert App().upload(rows.encode()).experiment.sheet.chosen == (1, 0)

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from gd_core import Dataset, InputError, Settings, diagnose
+from gd_core import Dataset, InputError, Settings, descend, diagnose
 from gd_core.optimizers import RULES
+from gd_core.tables import course_log
 from tests import naive
 
 HOUSES = Dataset([1, 2], [300, 500])
@@ -142,3 +143,12 @@ def test_a_table_shows_where_it_first_departs(table):
 def test_unreadable_claims_are_refused(typed):
     with pytest.raises(InputError):
         diagnose(HOUSES, Settings(0.01), **typed)
+
+
+def test_a_log_that_counts_from_zero_is_right():
+    log = "\n".join(course_log(descend(HOUSES, Settings(0.01, 10_000))))
+    assert diagnose(HOUSES, Settings(0.01), table=log).correct
+    assert diagnose(HOUSES, Settings(0.01), table="0, 0, 0\n1, 6.5, 4").correct
+    assert diagnose(HOUSES, Settings(0.01), table="0, 6.5, 3.9025").mistakes == [
+        "sequential_update"
+    ]

@@ -68,7 +68,7 @@ def test_the_digest_sees_one_cell_among_many():
 
 
 def test_undo_history_is_bounded_in_bytes():
-    undo, experiment = history.History(), changes.begin(generated(Recipe(rows=100_000)))
+    desk = history.Desk.holding(changes.begin(generated(Recipe(rows=100_000))))
     for _ in range(20):
-        undo.record(experiment)
-    assert 0 < undo.nbytes <= history.BUDGET
+        desk.record()
+    assert 0 < desk.nbytes <= history.BUDGET
