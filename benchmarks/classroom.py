@@ -73,7 +73,9 @@ def a_class(server: Server) -> Iterator[Result]:
     lone = []
     for number in range(6, 6 + len(PAGES)):
         client, chance = arrive(server, number), random.Random(-number)
-        lone += [change_a_setting(client, number, chance) for _ in range(15)]
+        for _ in range(9):
+            time.sleep(0.5)  # back to back, TCP's delayed acknowledgements would add 40 ms
+            lone.append(change_a_setting(client, number, chance))
         client.socket.close()
     before, samples, over = megabytes(server), [0.0], threading.Event()
 

@@ -122,7 +122,10 @@ class Tab:
         self.page.get_by_text(text, exact=True).first.click()
 
     def pick(self, label: str, option: str) -> None:
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(150)  # scrolling would close the list
+        box.click()
         self.page.wait_for_timeout(150)
         self.page.get_by_role("option", name=option).first.click()
 

@@ -83,6 +83,10 @@ class Figure:
         points = self._places(role, x, y).reshape(2, -1)
         self._add_dots(points, np.zeros_like(points), style, tips, shape)
 
+    def cloud(self, role: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
+        """Many dots as one shape: far quicker to draw, but they cannot be pointed at."""
+        self._add("still", encoding.dot_tokens(self._places(role, x, y)[:, None]), style)
+
     def arrows(self, role: str, x: Floats, y: Floats, style: Style, shortest: float = 0) -> None:
         """Each row of x and y is a tail and a head."""
         self.line(role, x, y, style)

@@ -9,6 +9,7 @@ from gd_core.batches import batches_at
 from gd_core.bowl import Bowl
 from gd_core.dataset import Dataset
 from gd_core.formatting import show
+from gd_core.outcome import Outcome
 from gd_core.problem import Problem
 from gd_core.slices import in_view
 from gd_ui.charts.axis import Axis
@@ -42,6 +43,7 @@ def data_figure(
     axes: tuple[Axis, Axis] | None = None,
     *,
     square: bool = False,
+    editable: bool = False,
     also: Floats | None = None,
 ) -> Figure:
     """The points and the best fit, with room for the fits in `also`, one θ per row."""
@@ -70,13 +72,21 @@ def data_figure(
         ends = [figure.x.low, figure.x.high]
         figure.line("perfect", ends, ends, Style(DATA, 1.5))
         rows = drawn_rows(data, 300)
-        figure.dots(
+        figure.cloud(
             "best", data.y[rows], bowl.predict(data.x[rows]), Style(BEST, min(size, 6), 0.6)
         )
     else:
-        xs, ys = data.x[rows, 0], data.y[rows]
-        tips = [f"({show(a)}, {show(b)})" for a, b in zip(xs, ys, strict=True)] * (size > 4)
-        figure.dots("data", xs, ys, Style(DATA, size, 0.9 if size > 4 else 0.6), tips)
+        xs, ys, style = data.x[rows, 0], data.y[rows], Style(DATA, size, 0.9 if size > 4 else 0.6)
+        if len(rows) <= 100:
+            figure.dots(
+                "data",
+                xs,
+                ys,
+                style,
+                [f"({show(a)}, {show(b)})" for a, b in zip(xs, ys, strict=True)],
+            )
+        else:
+            (figure.dots if editable else figure.cloud)("data", xs, ys, style)
         along = _along(figure, problem, 120)
         figure.line("best", along, bowl.predict(along), BEST_LINE)
     return figure
@@ -86,9 +96,8 @@ def fit_figure(runners: Sequence[Runner], frames: Indices) -> Figure:
     """Each run's model at the current frame. A run on its own also shows its residuals."""
     first, alone = runners[0].track, len(runners) == 1
     data = first.bowl.problem.data
-    title, framed = (
-        ("The fit on the data", in_view(first)) if alone else ("The fits", first.theta[:1])
-    )
+    title = "The fit on the data" if alone else "The fits"
+    framed = in_view(first) if alone and first.outcome == Outcome.DIVERGING else first.theta[:1]
     figure = data_figure(first.bowl, title, frames, also=framed)
     if alone:
         _add_residuals(figure, first.bowl.problem, first.theta, first.steps)
