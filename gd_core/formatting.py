@@ -15,19 +15,19 @@ def show(value: float, digits: int | None = None) -> str:
     ('−15752.7272', '1.15511', '1e-5', '6.33856e74')
     """
     size = abs(value)
-    if size == 0:
-        return "0"
-    if not size < math.inf:
-        return "too large"
-    if 1e-4 <= size < 10.0 ** max(10 if digits is None else digits, 6):
-        whole_digits = len(str(int(size)))
-        text = f"{value:.{max(digits or min(max(6, whole_digits + 4), 10), whole_digits)}g}"
+    if digits is None and 1e-4 <= size < 999_999:  # by far the commonest case, so it goes first
+        text = format(size, ".6g" if size < 100 else ".4f")
+        text = text.rstrip("0").rstrip(".") if size >= 100 else text
+    elif size == 0 or not size < math.inf:
+        return "too large" if size else "0"
+    elif 1e-4 <= size < 10.0 ** max(digits or 10, 6):
+        text = f"{size:.{max(digits or 10, len(str(int(size))))}g}"
+        if "e+" in text:  # rounding carried into another digit, as 999.9 does to three digits
+            text = f"{float(text):.0f}"
     else:
-        mantissa, exponent = f"{value:.{(digits or 6) - 1}e}".split("e")
+        mantissa, exponent = f"{size:.{(digits or 6) - 1}e}".split("e")
         text = f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
-    if "e+" in text:  # rounding carried into another digit, as 999.9 does to three digits
-        text = f"{float(text):.0f}"
-    return "−" + text[1:] if value < 0 else text
+    return "−" + text if value < 0 else text
 
 
 def show_exactly(value: float) -> str:

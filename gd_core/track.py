@@ -10,8 +10,8 @@ from gd_core.descent import Run
 from gd_core.outcome import Outcome
 
 _EVERY_STEP_UP_TO = 200
-_EARLY = 60
-_PAIRS = 35
+_EARLY = 50
+_PAIRS = 28
 _BLOCK = 20
 
 

@@ -36,12 +36,22 @@ def cut_segments(start: Floats, end: Floats) -> tuple[Floats, Floats, Mask]:
 
 def line_tokens(points: Floats) -> Floats:
     """(2, frames, points) → (2, frames, segments, 3): per segment a lift, its start and its end."""
+    if (inside(points) | np.isnan(points).any(axis=0)).all():
+        return _uncut(points)
     start, end, visible = cut_segments(points[..., :-1], points[..., 1:])
     continues = np.zeros_like(visible)
     continues[:, 1:] = visible[:, :-1] & inside(points[..., 1:-1])
     tokens = np.stack([np.full_like(start, _LIFT), _scaled(start), _scaled(end)], axis=-1)
     keep = np.stack([visible & ~continues] * 2 + [visible], axis=-1)
     return np.where(keep, tokens, _SKIP)
+
+
+def _uncut(points: Floats) -> Floats:
+    """The same, several times quicker, when nothing crosses an edge."""
+    places = np.where(np.isnan(points).any(axis=0), _LIFT, _scaled(points))
+    tokens = np.full((*places[..., 1:].shape, 3), _SKIP)
+    tokens[..., :1, 1], tokens[..., 2] = places[..., :1], places[..., 1:]
+    return tokens
 
 
 def curve_tokens(points: Floats) -> Floats:
@@ -77,6 +87,7 @@ def as_text(tokens: Floats) -> str:
     frames = tokens.reshape(len(tokens), -1).astype(np.intp)
     if (frames == frames[0]).all():
         frames = frames[:1]
+    frames = frames[:, (frames != _SKIP).any(axis=0)]
     ends = np.full((len(frames), 1), b"n|   ", dtype="S5")
     return np.hstack([_TOKENS[frames], ends]).tobytes().translate(None, b" ")[:-1].decode()
 

@@ -109,7 +109,7 @@ def fit_figure(runners: Sequence[Runner], frames: Indices) -> Figure:
             guesses = problem.predict(thetas, data.x[rows])
             figure.moving_dots("fit", data.y[rows], guesses, Style(style.colour, 7))
         else:
-            along = _along(figure, problem, min(80, 200 // len(runners)))
+            along = _along(figure, problem, min(12 * problem.settings.degree, 64, 200 // len(runners)))
             draw = figure.moving_line if len(along) == 2 else figure.moving_curve
             guesses = problem.predict(thetas, along)
             draw("fit", along, guesses, style)

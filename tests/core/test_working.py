@@ -61,5 +61,5 @@ def test_shown_numbers_can_be_typed_back_in():
 def test_frames_are_few_come_in_pairs_and_surround_the_current_step():
     frames = set(choose_frames(1_000_000, near=654_321).tolist())
     assert len(frames) < 300
-    assert {0, 1, 59, 654_315, 654_321, 654_330, 1_000_000} <= frames
+    assert {0, 1, 49, 654_315, 654_321, 654_330, 1_000_000} <= frames
     assert all(k - 1 in frames or k + 1 in frames for k in frames)
