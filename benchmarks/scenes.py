@@ -23,7 +23,7 @@ def picking(tab: Tab, label: str, *options: str) -> Acts:
 
 
 def nudging(tab: Tab, label: str) -> Acts:
-    thumb = tab.page.get_by_role("slider", name=label).first
+    thumb = tab.page.get_by_role("slider", name=label).first.locator("../..")
     return [partial(tab.drag, thumb, pixels, 0) for pixels in (-12, -14, -16, 20, 9)]
 
 

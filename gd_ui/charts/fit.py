@@ -109,7 +109,9 @@ def fit_figure(runners: Sequence[Runner], frames: Indices) -> Figure:
             guesses = problem.predict(thetas, data.x[rows])
             figure.moving_dots("fit", data.y[rows], guesses, Style(style.colour, 7))
         else:
-            along = _along(figure, problem, min(12 * problem.settings.degree, 64, 200 // len(runners)))
+            along = _along(
+                figure, problem, min(12 * problem.settings.degree, 64, 200 // len(runners))
+            )
             draw = figure.moving_line if len(along) == 2 else figure.moving_curve
             guesses = problem.predict(thetas, along)
             draw("fit", along, guesses, style)
@@ -132,12 +134,18 @@ def squares_figure(bowl: Bowl, theta: Floats) -> Figure:
         side = np.abs(guess - y) / (figure.y.high - figure.y.low) * (figure.x.high - figure.x.low)
         far = x + np.where(figure.x.place(x) < 0.5, side, -side)
     corners = np.array([x, x, far, far, x]).T, np.array([y, guess, guess, y, y]).T
-    figure.line("squares", *corners, Style(GRADIENT, 1.3, 0.9 if len(rows) <= 10 else 0.5))
+    # Drawn as one frame of a moving shape, so that the data's own table need not be sent again.
+    figure.moving_line(
+        "squares",
+        corners[0][None],
+        corners[1][None],
+        Style(GRADIENT, 1.3, 0.9 if len(rows) <= 10 else 0.5),
+    )
     if data.x.shape[1] > 1:
-        figure.dots("fit", x, guess, Style(LINE, 7))
+        figure.moving_dots("fit", x, guess[None], Style(LINE, 7))
     else:
         along = _along(figure, problem, 120)
-        figure.line("fit", along, problem.predict(theta, along), Style(LINE, 2.5))
+        figure.moving_line("fit", along, problem.predict(theta[None], along), Style(LINE, 2.5))
     return figure
 
 

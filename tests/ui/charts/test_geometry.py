@@ -88,10 +88,10 @@ def test_residual_squares_are_square_on_the_screen():
     figure = squares_figure(track_of(FLATS).bowl, np.array([1.3, -18]))
     squares = drawn(figure, "squares")
     assert figure.square
-    assert np.ptp(figure.x.place(squares.x), axis=1) == pytest.approx(
-        np.ptp(figure.y.place(squares.y), axis=1)
+    assert np.ptp(figure.x.place(squares.x), axis=-1) == pytest.approx(
+        np.ptp(figure.y.place(squares.y), axis=-1)
     )
-    assert (np.ptp(squares.y, axis=1) ** 2).sum() == pytest.approx(1248.15)
+    assert (np.ptp(squares.y, axis=-1) ** 2).sum() == pytest.approx(1248.15)
 
 
 def test_a_diverging_run_leaves_with_a_mark_and_flattens_nothing():
