@@ -123,7 +123,7 @@ class Tab:
 
     def pick(self, label: str, option: str) -> None:
         box = self.page.get_by_role("combobox", name=label).first
-        box.scroll_into_view_if_needed()
+        box.evaluate("box => box.scrollIntoView({ block: 'center' })")
         self.page.wait_for_timeout(150)  # scrolling would close the list
         box.click()
         self.page.wait_for_timeout(150)
