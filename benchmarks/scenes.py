@@ -105,7 +105,11 @@ def optimizers(tab: Tab) -> Iterator[Control]:
 
 
 def dataset(tab: Tab) -> Iterator[Control]:
-    yield "drag a point", [partial(tab.drag_point, pixels) for pixels in (-15, 12, -11, 10, -9)]
+    drags = [partial(tab.drag_point, pixels) for pixels in (-15, 12, -11, 10, -9)]
+    tab.page.evaluate("watch.grid = ''")
+    yield "drag a point, until the fit follows", drags
+    tab.page.evaluate("watch.grid = ', .stDataFrame'")
+    yield "drag a point, until the table follows too", drags
     yield "add a point", on_chart(tab, 0, (0.03, 0.9), (0.04, 0.8), (0.05, 0.7))
     yield "undo and redo", clicking(tab, "Undo", "Redo", "Undo", "Redo")
     tab.do(partial(tab.click, "Names and units"))

@@ -13,15 +13,15 @@ from benchmarks.harness import LAPTOP, await_rest, pixel_in
 
 _WATCH = """() => {
   if (window.watch) return
-  window.watch = { began: 0, painted: 0 }
+  window.watch = { began: 0, painted: 0, grid: ", .stDataFrame" }
   for (const type of ["keydown", "pointerup", "change"]) {
     addEventListener(type, (event) => {
       if (type !== "change" || event.target.type === "file") watch.began = performance.now()
     }, true)
   }
   let waiting = false
-  const content = ".stMain :is(svg.marks, .stHtml, .gd-player, .stDataFrame), .stExpander"
   new MutationObserver((changes) => {
+    const content = `.stMain :is(svg.marks, .stHtml, .gd-player${watch.grid}), .stExpander`
     const counts = ({ target, addedNodes }) =>
       [target, ...addedNodes].some((n) => (n.closest ? n : n.parentElement)?.closest(content))
     if (waiting || !changes.some(counts)) return
@@ -68,6 +68,13 @@ _PLAY = """async () => {
   removeEventListener("gdstep", count)
   if (part("play").textContent === "Pause") part("play").click()
   return (1000 * (stamps.length - 1)) / (stamps.at(-1) - stamps[0])
+}"""
+
+
+_LAST_POINT = """(cloud) => {
+  const [x, y] = cloud.getAttribute("d").split("M").at(-1).slice(0, -1).split(",")
+  const point = new DOMPoint(x, y).matrixTransform(cloud.getScreenCTM())
+  return [point.x, point.y]
 }"""
 
 
@@ -146,10 +153,13 @@ class Tab:
         )
 
     def drag_point(self, pixels: int) -> None:
-        self.drag(self.page.locator(".dots_marks path").last, 0, pixels)
+        x, y = self.page.locator('.mark-line path[d$="Z"]').evaluate(_LAST_POINT)
+        self.drag_from(x, y, 0, pixels)
 
     def drag(self, handle: Locator, right: int, down: int) -> None:
-        x, y = pixel_in(handle)
+        self.drag_from(*pixel_in(handle), right, down)
+
+    def drag_from(self, x: float, y: float, right: int, down: int) -> None:
         self.page.mouse.move(x, y)
         self.page.mouse.down()
         self.page.mouse.move(x + right, y + down)

@@ -10,6 +10,7 @@ from gd_core import InputError
 from gd_core.lab import changes
 from gd_ui import components, session
 from gd_ui.charts.axis import Axis
+from gd_ui.charts.fit import drawn_rows
 
 Gesture = dict[str, Any]
 
@@ -62,10 +63,13 @@ def _edit_points(gesture: Gesture, axes: list[Axis], values: list[float]) -> Non
         edited = sheet.with_rows(added=[point])
     else:
         # Found by its place, since row numbers shift when a quick gesture before it removes one.
+        rows = np.delete(np.arange(len(sheet.cells)), sheet.data.skipped_rows)[
+            drawn_rows(sheet.data)
+        ]
         columns = zip(axes, sheet.chosen, gesture["held"], strict=False)
-        distance = np.hypot(*(axis.place(sheet.cells[:, c]) - held for axis, c, held in columns))
-        row = int(np.nanargmin(distance))
-        if distance[row] > 0.01:
+        distance = np.hypot(*(axis.place(sheet.cells[rows, c]) - at for axis, c, at in columns))
+        row = int(rows[distance.argmin()])
+        if distance.min() > 0.01:
             raise InputError("That point had already moved. Please try again.")
         edited = (
             sheet.with_rows(removed=[row])

@@ -11,9 +11,9 @@ with page("Dataset", LEAD) as experiment:
     table_side, plot_side = st.columns([2, 3])
     with plot_side:
         editor.plot(experiment, HEIGHT)
-    with table_side:
-        grid.panel(experiment.sheet, HEIGHT)
     editor.summary(experiment)
     editor.column_choice(experiment.sheet)
     sources.panel(experiment.sheet)
     sources.understood(experiment.sheet)
+    with table_side:
+        grid.panel(experiment.sheet, HEIGHT)

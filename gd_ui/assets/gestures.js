@@ -32,17 +32,38 @@ function plotAt(target) {
   return { chart, place, editable: chart.startsWith('["points"') }
 }
 
-function pointAt(target) {
-  const plot = plotAt(target)
-  if (!plot?.editable || !target.closest(".dots_marks")) return null
-  const box = target.getBoundingClientRect()
-  const centre = [box.left + box.width / 2, box.top + box.height / 2]
-  return { ...plot, target, centre, held: plot.place(...centre) }
+// Large data is drawn as one shape, "M x,y Z" for each point. The nearest within reach is meant.
+function cloudPointNear({ target, clientX, clientY }) {
+  const cloud = target.closest("svg.marks").querySelector('.mark-line path[d$="Z"]')
+  if (!cloud) return null
+  const toScreen = cloud.getScreenCTM()
+  const points = [...cloud.getAttribute("d").matchAll(/M([\d.]+),([\d.]+)/g)]
+    .map(([, x, y]) => new DOMPoint(x, y).matrixTransform(toScreen))
+  const distance = ({ x, y }) => Math.hypot(x - clientX, y - clientY)
+  const nearest = points.reduce((a, b) => (distance(b) < distance(a) ? b : a))
+  return distance(nearest) < 7 ? [nearest.x, nearest.y] : null
+}
+
+function pointAt(event) {
+  const plot = plotAt(event.target)
+  if (!plot?.editable) return null
+  const dot = event.target.closest(".dots_marks path")
+  const box = dot?.getBoundingClientRect()
+  const centre = dot ? [box.left + box.width / 2, box.top + box.height / 2] : cloudPointNear(event)
+  return centre && { ...plot, dot, centre, held: plot.place(...centre) }
+}
+
+function standIn([x, y]) {
+  const dot = document.body.appendChild(document.createElement("i"))
+  dot.className = "gd-held"
+  Object.assign(dot.style, { left: `${x}px`, top: `${y}px` })
+  return dot
 }
 
 function press(event) {
-  const point = event.button === 0 ? pointAt(event.target) : null
-  state.held = point && { ...point, from: [event.clientX, event.clientY], before: point.target.gdMoved ?? [0, 0] }
+  const point = event.button === 0 ? pointAt(event) : null
+  const from = [event.clientX, event.clientY]
+  state.held = point && { ...point, from, before: point.dot?.gdMoved ?? [0, 0] }
   state.onPoint = Boolean(point)
 }
 
@@ -50,9 +71,9 @@ const movedBy = (event, { from }) => [event.clientX - from[0], event.clientY - f
 
 function drag(event) {
   if (!state.held) return
-  const { target, before } = state.held
-  target.gdMoved = movedBy(event, state.held).map((pixels, i) => pixels + before[i])
-  target.style.translate = target.gdMoved.map((pixels) => `${pixels}px`).join(" ")
+  const dot = (state.held.dot ??= standIn(state.held.centre))
+  dot.gdMoved = movedBy(event, state.held).map((pixels, i) => pixels + state.held.before[i])
+  dot.style.translate = dot.gdMoved.map((pixels) => `${pixels}px`).join(" ")
 }
 
 function release(event) {
@@ -60,13 +81,14 @@ function release(event) {
   state.held = null
   if (!point) return
   const moved = movedBy(event, point)
-  if (Math.hypot(...moved) < 3) return
+  if (Math.hypot(...moved) < 3) return state.pending.length || putBack()
   const at = point.place(point.centre[0] + moved[0], point.centre[1] + moved[1])
   state.report({ chart: point.chart, held: point.held, at })
 }
 
 function putBack() {
   state.held = null
+  document.querySelectorAll(".gd-held").forEach((dot) => dot.remove())
   for (const point of document.querySelectorAll(".dots_marks path[style*=translate]")) {
     point.style.translate = ""
     point.gdMoved = null
@@ -86,7 +108,7 @@ function click(event) {
 }
 
 function remove(event) {
-  const point = pointAt(event.target)
+  const point = pointAt(event)
   if (!point) return
   event.preventDefault()
   state.held = null

@@ -69,7 +69,7 @@ def dot_tokens(points: Floats) -> Floats:
 
 def without_standing_still(tokens: Floats) -> Floats:
     """Skip what would be drawn on top of the piece before it: most of a converged path."""
-    coarse = tokens[..., -1] // 8
+    coarse = tokens[..., -1] // 16
     same = np.zeros(tokens.shape[1:3], dtype=bool)
     same[:, 1:] = (coarse[..., 1:] == coarse[..., :-1]).all(axis=0)
     if tokens.shape[-1] == 3:

@@ -84,7 +84,7 @@ class Figure:
         self._add_dots(points, np.zeros_like(points), style, tips, shape)
 
     def cloud(self, role: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
-        """Many dots as one shape: far quicker to draw, but they cannot be pointed at."""
+        """Many dots as one shape: far quicker to draw, but with no tooltips."""
         self._add("still", encoding.dot_tokens(self._places(role, x, y)[:, None]), style)
 
     def arrows(self, role: str, x: Floats, y: Floats, style: Style, shortest: float = 0) -> None:

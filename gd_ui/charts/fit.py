@@ -43,7 +43,6 @@ def data_figure(
     axes: tuple[Axis, Axis] | None = None,
     *,
     square: bool = False,
-    editable: bool = False,
     also: Floats | None = None,
 ) -> Figure:
     """The points and the best fit, with room for the fits in `also`, one θ per row."""
@@ -86,7 +85,7 @@ def data_figure(
                 [f"({show(a)}, {show(b)})" for a, b in zip(xs, ys, strict=True)],
             )
         else:
-            (figure.dots if editable else figure.cloud)("data", xs, ys, style)
+            figure.cloud("data", xs, ys, style)
         along = _along(figure, problem, 120)
         figure.line("best", along, bowl.predict(along), BEST_LINE)
     return figure

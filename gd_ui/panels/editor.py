@@ -49,9 +49,7 @@ def toolbar(experiment: Experiment) -> None:
 def plot(experiment: Experiment, height: int) -> None:
     single = len(experiment.sheet.features) == 1
     title = "Drag a point · click to add · double-click to remove"
-    figure = data_figure(
-        experiment.bowl, title, axes=_steady_axes(experiment) if single else None, editable=True
-    )
+    figure = data_figure(experiment.bowl, title, axes=_steady_axes(experiment) if single else None)
     figure.gesture = ("points", ()) if single else ()
     stage.draw([figure.chart()], height, "editor")
 

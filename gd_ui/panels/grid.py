@@ -1,5 +1,6 @@
 """The editable table. Cells are text, so that the product's one number parser reads them."""
 
+import time
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,9 @@ from gd_ui import session, widgets
 from gd_ui.text import as_markdown
 
 PAGE_ROWS = 200
+_CHART_FIRST = (
+    0.06  # a new grid keeps the browser busy this long, so let it paint the new fit first
+)
 
 
 def panel(sheet: Sheet, height: int) -> None:
@@ -22,6 +26,8 @@ def panel(sheet: Sheet, height: int) -> None:
     first = min(scratch.get("first_row", 0), len(sheet.cells) - 1)
     slot = widgets.slot_for("grid", (sheet.digest, first))
     key = slot.key
+    if scratch.get("grid", [key])[0] != key:
+        time.sleep(_CHART_FIRST)
     if session.widget_value(key) is None or scratch["grid"][0] != key:
         scratch["grid"], scratch["unread"] = (key, sheet, _as_text(sheet, first)), []
     _, snapshot, frame = scratch["grid"]

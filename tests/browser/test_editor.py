@@ -107,3 +107,16 @@ def test_an_upload_outlives_a_page_switch(visit):
     me.sees("Here x is Fläche, and y is Preis")
     me.go("Dataset")
     assert rows(me) == [[1, 30, 31.5], [2, 46, 30.25], [3, 60, 80]]
+
+
+def test_a_point_of_large_data_can_be_dragged(visit):
+    me = visit("Dataset")
+    me.upload("x,y\n" + "\n".join(f"{i},{i}" for i in range(2001)))
+    me.page.mouse.move(*me.place(0, 0.5, 0.5))
+    me.page.mouse.down()
+    me.page.mouse.move(*me.place(0, 0.5, 0.9), steps=3)
+    assert pixel_in(me.page.locator(".gd-held")) == pytest.approx(me.place(0, 0.5, 0.9), abs=2)
+    me.page.mouse.up()
+    (moved,) = [(x, y) for x, y in rows(me) if abs(x - y) > 0]
+    assert moved == pytest.approx((1000, 2088), abs=25)
+    expect(me.page.locator(".gd-held")).to_have_count(0)
