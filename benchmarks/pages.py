@@ -95,14 +95,14 @@ class Bench:
     def shapes(self) -> Iterator[Result]:
         for shape, (rows, columns, settings, target) in SHAPES.items():
             floor, tab = self.floor(), self.open("Step_through", rows, columns)
-            tab.do(partial(tab.click, "Scaling, degree, optimizer"))
+            tab.fold("Scaling, degree, optimizer")
             for label, value in settings.items():
                 tab.do(
                     partial(tab.pick, label, value)
                     if isinstance(value, str)
                     else partial(tab.type, label, value)
                 )
-            tab.do(partial(tab.click, "Scaling, degree, optimizer"))
+            tab.fold("Scaling, degree, optimizer")
             _, acts = scenes.rate(
                 tab, float(tab.page.get_by_role("textbox", name="Learning rate α").input_value())
             )

@@ -45,16 +45,16 @@ def shared(tab: Tab) -> Iterator[Control]:
     yield rate(tab)
     yield "rate slider", nudging(tab, "Learning rate, on")
     yield steps(tab)
-    tab.do(partial(tab.click, "Start and cost"))
+    tab.fold("Start and cost")
     yield "start", typing(tab, "Start of w", 0.1, 0.2, 0.3, 0.4, 0.5)
     yield "fixed", [partial(tab.choose, name) for name in ("b", "w", "Neither")]
     yield "cost", picking(tab, "Cost J", "Σe² / m", "Σe² / 2m", "Σe² / m", "Σe² / 2m")
-    tab.do(partial(tab.click, "Start and cost"))
-    tab.do(partial(tab.click, "Scaling, degree, optimizer"))
+    tab.fold("Start and cost")
+    tab.fold("Scaling, degree, optimizer")
     yield "scaling", picking(tab, "Scaling of x", "Min-max", "Mean norm", "Z-score (pop", "None")
     yield "degree", picking(tab, "Polynomial degree", "2", "3", "4", "1")
     yield "momentum", picking(tab, "Optimizer", "Momentum", "Nesterov", "Plain")
-    tab.do(partial(tab.click, "Scaling, degree, optimizer"))
+    tab.fold("Scaling, degree, optimizer")
 
 
 def step_through(tab: Tab) -> Iterator[Control]:
@@ -99,7 +99,7 @@ def scaling(tab: Tab) -> Iterator[Control]:
 def optimizers(tab: Tab) -> Iterator[Control]:
     yield "length", typing(tab, "Race for", 180, 185, 190, 195, 199)
     yield "by passes", clicking(tab, "passes over the data", "steps")
-    tab.do(partial(tab.click, "Change the entrants"))
+    tab.fold("Change the entrants")
     yield "an entrant's rate", typing(tab, "Its rate", 0.011, 0.012, 0.013)
     yield "an entrant's rule", picking(tab, "Optimizer", "Adam", "RMSProp", "Plain")
 

@@ -24,6 +24,7 @@ _WATCH = """() => {
     const content = `.stMain :is(svg.marks, .stHtml, .gd-player${watch.grid}), .stExpander`
     const counts = ({ target, addedNodes }) =>
       [target, ...addedNodes].some((n) => (n.closest ? n : n.parentElement)?.closest(content))
+      || [...addedNodes].some((node) => node.querySelector?.(content))
     if (waiting || !changes.some(counts)) return
     waiting = true
     requestAnimationFrame(() => {
@@ -135,6 +136,10 @@ class Tab:
         box.click()
         self.page.wait_for_timeout(150)
         self.page.get_by_role("option", name=option).first.click()
+
+    def fold(self, title: str) -> None:
+        self.do(partial(self.click, title))
+        time.sleep(0.6)  # it slides open
 
     def choose(self, option: str) -> None:
         self.page.get_by_role("radio", name=option, exact=True).click()

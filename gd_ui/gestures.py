@@ -77,3 +77,4 @@ def _edit_points(gesture: Gesture, axes: list[Axis], values: list[float]) -> Non
             else sheet.with_rows({row: point})
         )
     session.adopt(changes.with_edited_sheet(session.current(), edited), undoable=True)
+    session.visit().scratch["point moved"] = True

@@ -99,7 +99,7 @@ def _axis(name: str, length: str, **placement: Any) -> alt.Axis:
         values=_expr(at),
         labelExpr=f"{labels}[indexof({at}, '' + datum.value)]",
         labelOverlap=True,
-        labelSeparation=6,
+        labelSeparation=6 if name == "x" else 0,
         grid=False,
         aria=False,
         **placement,

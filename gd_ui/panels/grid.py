@@ -26,7 +26,7 @@ def panel(sheet: Sheet, height: int) -> None:
     first = min(scratch.get("first_row", 0), len(sheet.cells) - 1)
     slot = widgets.slot_for("grid", (sheet.digest, first))
     key = slot.key
-    if scratch.get("grid", [key])[0] != key:
+    if scratch.pop("point moved", False):
         time.sleep(_CHART_FIRST)
     if session.widget_value(key) is None or scratch["grid"][0] != key:
         scratch["grid"], scratch["unread"] = (key, sheet, _as_text(sheet, first)), []
