@@ -12,7 +12,7 @@ LEAD = (
 with page("Home", LEAD):
     home.ways_in()
     run = work.current_run()
-    descent.panel(run)
+    descent.panel(run, gradients=False)
     st.html(descent.key(run))
     st.page_link("pages/3_Step_through.py", label="See each of these steps worked out →")
     home.lesson_list()

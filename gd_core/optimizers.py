@@ -148,7 +148,7 @@ class Adam(Optimizer):
 
     idea = "Momentum and RMSProp together, with a bias correction because both averages start at 0."
     remembers = ("mean_gradient", "mean_square")
-    stride = 0.2
+    stride = 1.0
 
     def update(self, gradient: Value, rate: Value, k: Value, old: Named) -> Named:
         mean = self.beta1 * old["mean_gradient"] + (1 - self.beta1) * gradient

@@ -24,7 +24,9 @@ def rate_scale(bowl: Bowl) -> float:
 
 def suggest_rate(bowl: Bowl) -> float:
     """A round rate, at or below half the limit."""
-    return round_down(rate_scale(bowl) / 2)
+    # Momentum at half its limit would still swing from wall to wall.
+    swings = bowl.problem.linear and bowl.problem.settings.optimizer.remembers
+    return round_down(rate_scale(bowl) / (4 if swings else 2))
 
 
 def way_to_go(bowl: Bowl) -> float:

@@ -1,8 +1,8 @@
 """What clicks and drags on charts, and buttons in tables, do to the experiment."""
 
 import json
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from gd_ui.charts.axis import Axis
 from gd_ui.charts.fit import drawn_rows
 
 Gesture = dict[str, Any]
+Row = TypeVar("Row")
 
 
 def listen() -> None:
@@ -29,14 +30,16 @@ def listen() -> None:
     components.mount("gestures", {"done": scratch.get("gestures done", 0)}, heard)
 
 
-def on_action(name: str, act: Callable[[int], object]) -> None:
-    """Say what the buttons made by `text.action` do, given the index of their row."""
-    session.visit().scratch[f"action {name}"] = act
+def on_action(name: str, rows: Sequence[Row], act: Callable[[Row], object]) -> None:
+    """Say what the buttons made by `text.action` do with their row."""
+    session.visit().scratch[f"action {name}"] = rows, act
 
 
 def _apply(gesture: Gesture) -> None:
     if "action" in gesture:
-        session.visit().scratch[f"action {gesture['action']}"](gesture["index"])
+        rows, act = session.visit().scratch[f"action {gesture['action']}"]
+        if gesture["index"] < len(rows):  # the table may have shrunk since the click
+            act(rows[gesture["index"]])
         return
     # The chart's axes come back with the click, as they were when it was made.
     kind, parameters, *ranges = json.loads(gesture["chart"])

@@ -65,7 +65,8 @@ def run_readings(run: Run, track: Track, plane: tuple[int, ...]) -> list[Reading
         ]
 
     def parameter(j: int) -> Reading:
-        label = problem.symbols[j] + units + " (held)" * (not problem.free[j])
+        role = "intercept " if j == len(problem.free) - 1 else "slope " * (len(problem.free) == 2)
+        label = role + problem.symbols[j] + units + " (held)" * (not problem.free[j])
         return Reading(label, [show(value) for value in track.theta[:, j].tolist()])
 
     wide = len(moving) > 1

@@ -72,7 +72,7 @@ class Sheet:
 
     def label(self, column: int) -> str:
         name, unit = self.names[column], self.units[column]
-        return f"{name} ({unit})" if unit and unit not in name.split("(")[-1][:-1].split() else name
+        return f"{name} ({unit})" if unit and f"({unit})" not in name else name
 
     def frame(self) -> pd.DataFrame:
         labels = [self.label(column) for column in range(len(self.names))]

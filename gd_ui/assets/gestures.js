@@ -96,9 +96,9 @@ function putBack() {
 }
 
 function click(event) {
+  if (event.detail > 1) return
   const button = event.target.closest?.("button[data-action]")
   if (button) return state.report({ action: button.dataset.action, index: Number(button.dataset.index) })
-  if (event.detail > 1) return
   state.wasOnPoint = state.onPoint
   const plot = plotAt(event.target)
   const at = plot?.place(event.clientX, event.clientY)

@@ -96,7 +96,11 @@ def fit_figure(runners: Sequence[Runner], frames: Indices) -> Figure:
     first, alone = runners[0].track, len(runners) == 1
     data = first.bowl.problem.data
     title = "The fit on the data" if alone else "The fits"
-    framed = in_view(first) if alone and first.outcome == Outcome.DIVERGING else first.theta[:1]
+    framed = first.theta[:1]
+    if not alone:  # leave room for an overshoot
+        framed = np.vstack([framed, 2 * first.bowl.best - framed])
+    elif first.outcome == Outcome.DIVERGING:
+        framed = in_view(first)
     figure = data_figure(first.bowl, title, frames, also=framed)
     if alone:
         _add_residuals(figure, first.bowl.problem, first.theta, first.steps)

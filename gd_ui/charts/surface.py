@@ -11,7 +11,6 @@ from gd_core.formatting import show
 from gd_core.slices import Plane, grid_over, in_view, window_around
 from gd_core.track import Track
 from gd_ui.charts.axis import Axis
-from gd_ui.charts.contours import parameter_title
 from gd_ui.charts.palette import BEST, DATA, INK, PATH
 from gd_ui.charts.spec import Chart, Spec, as_given, make_chart
 
@@ -108,7 +107,7 @@ def surface_chart(track: Track, plane: tuple[int, ...]) -> Chart:
     ]
 
     first, second = (
-        f"{parameter_title(bowl.problem, j)[:24]}: {show(low, 3)} to {show(high, 3)}"
+        f"{bowl.problem.symbols[j]}: {show(low, 3)} to {show(high, 3)}"
         for j, (low, high) in zip(plane, window.T, strict=True)
     )
     labels = [

@@ -13,7 +13,7 @@ from gd_ui.charts.spec import Chart
 from gd_ui.text import Html, legend
 
 
-def panel(run: Run) -> None:
+def panel(run: Run, *, gradients: bool = True) -> None:
     view = session.current().view
     frames = choose_frames(run.steps, view.step)
 
@@ -27,7 +27,7 @@ def panel(run: Run) -> None:
         return player.run_readings(run, runners[0].track, view.plane), stage.charts_of(figures)
 
     readings, charts = work.for_these_settings(("descent", frames.tobytes()), build)
-    player.transport(frames, readings)
+    player.transport(frames, readings if gradients else readings[:-3])
     stage.draw(charts)
 
 

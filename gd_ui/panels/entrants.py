@@ -73,12 +73,11 @@ def runners(experiment: Experiment, frames: Indices) -> dict[int, Runner]:
 
 
 def table(experiment: Experiment, racers: dict[int, Runner]) -> None:
-    def use(place: int) -> None:
-        entrant = experiment.view.entrants[place]
+    def use(entrant: Entrant) -> None:
         session.change_settings(**vars(entrant))
         session.notify(f"Every page now uses {name_of(entrant)}. Step through works its rule out.")
 
-    gestures.on_action("use", use)
+    gestures.on_action("use", experiment.view.entrants, use)
     rated = [
         replace(r, name=f"{r.name}, α = {show(r.track.learning_rate)}") for r in racers.values()
     ]

@@ -47,7 +47,7 @@ def ways_in() -> None:
 
 
 def lesson_list() -> None:
-    gestures.on_action("lesson", lambda place: open_moment(list(lessons())[place], 0))
+    gestures.on_action("lesson", list(lessons()), lambda name: open_moment(name, 0))
     rows = [
         [
             action("Start", "lesson", place, lesson.title),

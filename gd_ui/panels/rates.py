@@ -52,13 +52,13 @@ def runners(experiment: Experiment, frames: Indices) -> list[Runner]:
 def table(racers: list[Runner]) -> None:
     rates = [runner.track.learning_rate for runner in racers]
 
-    def use(place: int) -> None:
-        session.change_settings(learning_rate=rates[place])
-        session.notify(f"Every page now uses rate {show(rates[place])}.")
+    def use(rate: float) -> None:
+        session.change_settings(learning_rate=rate)
+        session.notify(f"Every page now uses rate {show(rate)}.")
 
-    def remove(place: int) -> None:
+    def remove(unwanted: float) -> None:
         listed = session.current().view.rates
-        session.change_view(rates=tuple(rate for rate in listed if rate != rates[place]))
+        session.change_view(rates=tuple(rate for rate in listed if rate != unwanted))
 
     def buttons(place: int) -> Html:
         if rates[place] == session.current().rate:
@@ -68,8 +68,8 @@ def table(racers: list[Runner]) -> None:
             [action("Use this rate", "use", place, name), action("Remove", "remove", place, name)]
         )
 
-    gestures.on_action("use", use)
-    gestures.on_action("remove", remove)
+    gestures.on_action("use", rates, use)
+    gestures.on_action("remove", rates, remove)
     st.html(race.outcomes(racers, "rate", buttons))
 
 

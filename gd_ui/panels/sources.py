@@ -110,7 +110,7 @@ def understood(sheet: Sheet) -> None:
 
 
 def _gallery(sheet: Sheet) -> None:
-    gestures.on_action("example", lambda place: controls.open_example(list(EXAMPLES)[place]))
+    gestures.on_action("example", list(EXAMPLES), controls.open_example)
     rows = [
         [
             action("Open", "example", place, example.title),
