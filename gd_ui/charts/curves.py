@@ -28,7 +28,7 @@ def cost_figure(runners: Sequence[Runner], frames: Indices, unit: str = "step") 
     if len(tracks) > 1 and any(track.outcome != Outcome.DIVERGING for track in tracks):
         ceiling = 3 * max(float(track.cost[0]) for track in tracks)
         values = np.append(values[values <= ceiling], [ceiling] * bool(values.max() > ceiling))
-    y = _cost_axis("cost J", np.append(values, best), None)
+    y = _cost_axis("cost J", np.append(values, best), len(tracks) > 1 or None)
 
     alt = f"The cost at each {unit}, with the lowest possible cost as a dashed line."
     figure = Figure(f"Cost against {unit}", alt, Axis.of_steps(0, int(frames[-1]), unit), y, frames)

@@ -57,7 +57,9 @@ def _uncut(points: Floats) -> Floats:
 def curve_tokens(points: Floats) -> Floats:
     """For a finely sampled curve: pinning it to the edge keeps u the same in every frame."""
     seen = inside(points)
-    near = seen | np.roll(seen, 1, axis=-1) | np.roll(seen, -1, axis=-1)
+    near = seen.copy()
+    near[:, 1:] |= seen[:, :-1]
+    near[:, :-1] |= seen[:, 1:]
     return np.stack([_scaled(points[0]), np.where(near, _scaled(points[1]), _LIFT)])[..., None]
 
 
