@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gd_core import descend
+from gd_core import Settings, descend
 from gd_core.lab import changes, history
 from gd_core.lab.generator import Recipe
 from gd_core.lab.sheet import generated
@@ -72,3 +72,14 @@ def test_undo_history_is_bounded_in_bytes():
     for _ in range(20):
         desk.record()
     assert 0 < desk.nbytes <= history.BUDGET
+
+
+@pytest.mark.parametrize("batch_size", [None, 1, 4])
+@pytest.mark.parametrize(
+    "recipe", [MILEAGE, Recipe(), Recipe(x_from=-1, x_to=1), Recipe(x_to=1e-3)]
+)
+def test_every_default_entrant_makes_headway(recipe, batch_size):
+    experiment = changes.begin(generated(recipe), Settings(steps=200, batch_size=batch_size))
+    for entrant in experiment.view.entrants:
+        run = descend(experiment.data, entrant.apply_to(experiment.settings))
+        assert np.median(run.cost[-20:]) < 0.7 * run.cost[0], entrant
