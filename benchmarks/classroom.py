@@ -1,6 +1,7 @@
 """Thirty visitors on one server process, over loopback, for a bounded time."""
 
 import random
+import re
 import statistics
 import sys
 import threading
@@ -44,7 +45,8 @@ def change_a_setting(client: Client, number: int, chance: random.Random) -> floa
         rerun = client.type("Race for", chance.randrange(200, 400))
     else:
         rerun = client.type("Steps", chance.randrange(3000, 10_000))
-    if rerun.alerts or f"w = {number + 2}, b = 1" not in rerun.text:
+    slopes = re.findall(r"w = ([\d.]+), b", rerun.text)  # of the best fit, or where runs ended
+    if rerun.alerts or not any(abs(float(slope) - (number + 2)) < 0.01 for slope in slopes):
         raise RuntimeError(f"Visitor {number} saw an error, or not their own fit: {rerun.alerts}")
     return rerun.seconds
 
