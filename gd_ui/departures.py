@@ -10,6 +10,9 @@ import streamlit as st
 
 from gd_ui.memo import SHARED
 
+# Every rerun is a new thread, and Arrow's own allocator hoards memory for each one.
+pa.set_memory_pool(pa.system_memory_pool())
+
 _DELAY = 5.0  # a class leaves together, and one sweep serves them all
 _sweep_due = threading.Lock()
 
@@ -31,6 +34,5 @@ def watch_for(visit_id: str) -> str:
 def _sweep() -> None:
     _sweep_due.release()
     gc.collect()  # reruns no longer do this: see postScriptGC in the config
-    pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)  # glibc keeps freed memory until it is asked

@@ -19,6 +19,7 @@ from gd_ui.text import as_markdown
 
 Value = TypeVar("Value")
 Apply = Callable[[Value], object]
+_KEYS_EACH = 32  # reused in turn, since Streamlit keeps the callback of every key that it has seen
 
 
 @dataclass
@@ -29,10 +30,20 @@ class Slot:
     value: object
     version: int = 0
     refused: bool = False  # it holds input that was turned down
+    _handle: Callable[[Any], None] | None = None
 
     @property
     def key(self) -> str:
-        return f"{self.name}-{session.visit().id}-{self.version}"
+        return f"{self.name}-{session.visit().id}-{self.version % _KEYS_EACH}"
+
+    def wired_to(self, handle: Callable[[Any], None]) -> dict[str, Any]:
+        """The widget's `key` and `on_change`. Only the slot holds `handle`, and the data in it."""
+        self._handle = handle
+        return {"key": self.key, "on_change": self._changed, "args": (self.key,)}
+
+    def _changed(self, key: str) -> None:
+        if key == self.key and self._handle:
+            self._handle(session.widget_value(key))
 
 
 def slot_for(name: str, value: object) -> Slot:
@@ -61,18 +72,17 @@ def _draw(
     typed: bool = False,
 ) -> None:
     slot = slot_for(name, value)
-    key = slot.key
 
-    def changed() -> None:
+    def changed(raw: Any) -> None:
         slot.refused = True
         with session.attempt(name):
-            new = parse(session.widget_value(key))
+            new = parse(raw)
             apply(new)
             slot.value, slot.refused = new, False
         if slot.refused and not typed:
             slot.version += 1
 
-    widget(key=key, on_change=changed)
+    widget(**slot.wired_to(changed))
     show_problem(name)
 
 

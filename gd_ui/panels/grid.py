@@ -32,9 +32,9 @@ def panel(sheet: Sheet, height: int) -> None:
         scratch["grid"], scratch["unread"] = (key, sheet, _as_text(sheet, first)), []
     _, snapshot, frame = scratch["grid"]
 
-    def changed() -> None:
+    def changed(edits: dict[str, Any]) -> None:
         with session.attempt("grid"):
-            edited, scratch["unread"] = _with_edits(snapshot, first, session.widget_value(key))
+            edited, scratch["unread"] = _with_edits(snapshot, first, edits)
             session.adopt(changes.with_edited_sheet(session.current(), edited), undoable=True)
             slot.value = edited.digest, first
 
@@ -47,8 +47,7 @@ def panel(sheet: Sheet, height: int) -> None:
     }
     st.data_editor(
         frame,
-        key=key,
-        on_change=changed,
+        **slot.wired_to(changed),
         num_rows="dynamic",
         column_config=columns,
         hide_index=True,

@@ -56,10 +56,9 @@ def take_in(upload: Upload) -> None:
 def file_box(label: str, name: str, take: Callable[[str, bytes], object], **options: Any) -> None:
     """An uploader that empties itself, so that the server does not hold on to the file."""
     slot = widgets.slot_for(name, None)
-    key = slot.key
 
-    def arrived() -> None:
-        file, context = session.widget_value(key), get_script_run_ctx()
+    def arrived(file: Any) -> None:
+        context = get_script_run_ctx()
         if file is None:
             return
         slot.version += 1
@@ -68,7 +67,7 @@ def file_box(label: str, name: str, take: Callable[[str, bytes], object], **opti
         if context and (remove := getattr(context.uploaded_file_mgr, "remove_file", None)):
             remove(context.session_id, file.file_id)
 
-    st.file_uploader(label, key=key, on_change=arrived, **options)
+    st.file_uploader(label, **slot.wired_to(arrived), **options)
     widgets.show_problem(name)
 
 
