@@ -155,7 +155,7 @@ def peak_memory() -> Iterator[Result]:
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         yield Result(
-            f"peak memory of the longest run, {columns} features, {rule.name}",
+            f"peak memory of the longest run, {columns + 1} parameters, {rule.name}",
             peak,
             100,
             unit=" MB",
