@@ -30,6 +30,11 @@ def show(value: float, digits: int | None = None) -> str:
     return "−" + text if value < 0 else text
 
 
+def show_operand(value: float, digits: int | None = None) -> str:
+    """For after a sign, where a negative number needs brackets."""
+    return f"({show(value, digits)})" if value < 0 else show(value, digits)
+
+
 def show_exactly(value: float) -> str:
     """The shortest text that reads back as the same number, for a box that the user edits."""
     mantissa, _, exponent = repr(float(value) + 0.0).partition("e")

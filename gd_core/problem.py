@@ -121,10 +121,14 @@ class Problem:
             errors = 4 * EPSILON * (np.abs(thetas) @ size.T + np.linalg.norm(self.target))
             return (errors**2).sum(axis=-1) / self.divisor, errors @ size * (2 / self.divisor)
 
+    def without_rounding(self, gradient: Floats, thetas: Floats) -> Floats:
+        """The gradient at `thetas`, with 0 for each entry that is only rounding error."""
+        return np.where(np.abs(gradient) <= self.rounding(thetas)[1], 0.0, gradient)
+
     def starts_at_rest(self) -> bool:
         """With no slope at the start, a full-batch descent never moves, whatever its rate."""
-        flat = np.abs(self.gradient(self.start)) <= self.rounding(self.start)[1]
-        return self.full_batch and bool(flat[self.free].all())
+        slopes = self.without_rounding(self.gradient(self.start), self.start)
+        return self.full_batch and not slopes[self.free].any()
 
     def rows(self, which: Indices) -> Floats:
         """Those rows of the data as the model sees them."""

@@ -34,8 +34,7 @@ class Slice:
     def slopes(self, points: ArrayLike) -> Floats:
         thetas = self.thetas(points)
         gradient = self.problem.evaluate(thetas)[1]
-        gradient[np.abs(gradient) <= self.problem.rounding(thetas)[1]] = 0
-        return gradient[:, self.varying]
+        return self.problem.without_rounding(gradient, thetas)[:, self.varying]
 
     def lowest(self, near: Floats, spans: Floats) -> Floats:
         """The lowest point; in a flat valley, the one nearest `near` on axes of these spans."""

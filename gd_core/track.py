@@ -57,12 +57,12 @@ class Track:
 def state_at(run: Run, steps: Indices) -> tuple[Floats, Floats, Floats]:
     """θ, cost and gradient for showing: what is only rounding error becomes the 0 that it is."""
     theta, cost, gradient = run.theta[steps], run.cost[steps], run.gradient[steps]
-    cost_noise, gradient_noise = run.problem.rounding(theta)
+    cost_noise = run.problem.rounding(theta)[0]
     came_from = np.abs(run.theta[np.maximum(steps - 1, 0)])
     return (
         np.where(np.abs(theta) > 8 * EPSILON * came_from, theta, 0.0),
         np.where(cost > cost_noise, cost, 0.0),
-        np.where(np.abs(gradient) > gradient_noise, gradient, 0.0),
+        run.problem.without_rounding(gradient, theta),
     )
 
 

@@ -52,8 +52,7 @@ def work_rows(problem: Problem, theta: Floats, batch: Indices | None = None) -> 
             shares[np.abs(shares) <= 8 * EPSILON * (np.abs(residual) @ np.abs(x))] = 0
         else:
             squares = problem.cost(theta) * problem.divisor
-            gradient = problem.gradient(theta)
-            gradient[np.abs(gradient) <= problem.rounding(theta)[1]] = 0
+            gradient = problem.without_rounding(problem.gradient(theta), theta)
             shares = gradient * (problem.divisor / 2)
     divisor = COSTS[problem.settings.cost].divisor(count)
     first = (column[:shown] for column in (x, y, prediction, residual))
@@ -73,10 +72,6 @@ class StepWork:
     @property
     def before(self) -> Floats:
         return np.asarray(self.run.theta[self.k - 1])
-
-    @property
-    def after(self) -> Floats:
-        return np.asarray(self.run.theta[self.k])
 
     def value(self, name: str, parameter: int) -> float:
         value = self.values[name]
@@ -108,8 +103,7 @@ def replay_update(
 ) -> tuple[Mapping[str, Floats | float], Mapping[str, Floats]]:
     """What went into the optimizer at step (or steps) `k`, and what came out."""
     rule, rate = run.problem.settings.optimizer, run.learning_rate
-    gradient = run.gradient[k - 1]
-    gradient = np.where(np.abs(gradient) > run.problem.rounding(run.theta[k - 1])[1], gradient, 0)
+    gradient = run.problem.without_rounding(run.gradient[k - 1], run.theta[k - 1])
     old = dict(zip(rule.remembers, run.memory[:, k - 1], strict=True))
     with np.errstate(all="ignore"):
         results = rule.update(gradient, rate, k[..., None], old)

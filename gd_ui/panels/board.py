@@ -7,7 +7,7 @@ from gd_core.arrays import Floats
 from gd_core.batches import steps_per_pass
 from gd_core.costs import COSTS
 from gd_core.equations import equations, in_words
-from gd_core.formatting import ALL_DIGITS, counted, show, show_polynomial
+from gd_core.formatting import ALL_DIGITS, counted, show, show_operand, show_polynomial
 from gd_core.problem import Problem
 from gd_core.slices import Parabola
 from gd_core.track import state_at
@@ -26,7 +26,7 @@ class Board:
         return show(value, self.digits)
 
     def operand(self, value: float) -> str:
-        return f"({self.number(value)})" if value < 0 else self.number(value)
+        return show_operand(value, self.digits)
 
     def step(self, run: Run, k: int) -> Html:
         if k == 0:

@@ -7,7 +7,7 @@ import streamlit as st
 from gd_core import analyze
 from gd_core.arrays import Indices
 from gd_core.features import SCALINGS
-from gd_core.formatting import show, show_polynomial
+from gd_core.formatting import show, show_operand, show_polynomial
 from gd_core.lab.changes import plain_twins
 from gd_core.lab.experiment import Experiment
 from gd_core.rates import racing_rate
@@ -112,9 +112,6 @@ def conversion(scaled: Runner, step: int) -> Html:
     features, scaling = problem.features, SCALINGS[problem.settings.scaling]
     theta, raw = track.theta[frame], features.to_data_units(track.theta[frame])
 
-    def operand(value: float) -> str:
-        return f"({show(value)})" if value < 0 else show(value)
-
     columns = list(
         zip(
             problem.symbols,
@@ -127,7 +124,7 @@ def conversion(scaled: Runner, step: int) -> Html:
         )
     )
     fed = [
-        f"scaled {name} = ({name} − {operand(offset)}) / {show(scale)}"
+        f"scaled {name} = ({name} − {show_operand(offset)}) / {show(scale)}"
         for _, name, _, _, offset, scale in columns
     ]
     weights = [
@@ -141,7 +138,7 @@ def conversion(scaled: Runner, step: int) -> Html:
         for symbol, _, w, raw_w, _, scale in columns
     ]
     shifts = " − ".join(
-        f"{operand(raw_w)} × {operand(offset)}" for _, _, _, raw_w, offset, _ in columns
+        f"{show_operand(raw_w)} × {show_operand(offset)}" for _, _, _, raw_w, offset, _ in columns
     )
     each = "Σ " * (len(columns) > 1)
     intercept = join(
