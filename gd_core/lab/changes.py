@@ -58,7 +58,8 @@ def _line_up(bowl: Bowl) -> tuple[Entrant, ...]:
 def with_settings(old: Experiment, **changes: Any) -> Changed:
     """Change some settings. A rate that the user chose stays; one chosen for them follows."""
     settings, notes = replace(old.settings, **changes), []
-    if settings.degree != old.settings.degree and np.size(settings.start_w) > 1:
+    stale_weights = np.size(settings.start_w) > 1 and "start_w" not in changes
+    if settings.degree != old.settings.degree and stale_weights:
         settings = replace(settings, start_w=0.0)
         notes.append("The number of weights changed, so they start at 0.")
     if settings.scaling != old.settings.scaling and settings.fixed and "fixed" not in changes:

@@ -151,3 +151,7 @@ def test_hand_written_links():
     assert "colour" in own.notes[0]
     with pytest.raises(InputError, match="link's rate"):
         open_link({"rate": "fast"})
+
+
+def test_a_link_keeps_the_weights_that_it_gives_with_a_degree():
+    assert open_link({"degree": "2", "w": "1,2"}).experiment.settings.start_w == (1, 2)
