@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -52,6 +53,9 @@ class Axis:
                 low, high = np.log10([low, high])
             return np.asarray(((points - low) / (high - low)).clip(-1e150, 1e150))
 
+    def in_words(self) -> str:
+        return f"{self.title}, from {show(self.low, 3)} to {show(self.high, 3)}"
+
     def value_at(self, place: float) -> float:
         """The value at a pointer's place, without the digits that a pixel cannot mean."""
         if self.log:
@@ -59,6 +63,11 @@ class Axis:
         span = self.high - self.low
         return round(self.low + place * span, 3 - math.floor(math.log10(span) + 0.5))
 
+    @cached_property
+    def tick_places(self) -> Floats:
+        return self.place(list(self.ticks))
+
+    @cached_property
     def ticks(self) -> dict[float, str]:
         if self.log and self.high > 8 * self.low:
             return {tick: show(tick, 3) for tick in self._log_ticks()}

@@ -17,6 +17,8 @@ from gd_ui.charts.figure import Figure
 from gd_ui.charts.palette import BEST_POINT, CONTOUR, GRADIENT, INK, PATH, Style
 from gd_ui.charts.runners import Runner
 
+BOWL_ALT = "The bowl of the cost, with its lowest point marked."
+
 
 def parameter_title(problem: Problem, j: int) -> str:
     names, scaled = problem.features.names, problem.settings.scaling != "none"
@@ -45,8 +47,7 @@ def contour_figure(
     x, y = (Axis(parameter_title(problem, j), *window[:, i].tolist()) for i, j in enumerate(plane))
     if len(bowl.best) > 2:
         title = title.replace("The cost bowl from above", "The bowl") + ": a slice"
-    alt = f"Contours of the cost over {x.title} and {y.title}, with the lowest point marked."
-    figure = Figure(title, alt, x, y, frames, equal, (click, plane) if click else ())
+    figure = Figure(title, BOWL_ALT, x, y, frames, equal, (click, plane) if click else ())
 
     rings = Plane(problem, bowl.best, plane).contours(window)
     if rings:

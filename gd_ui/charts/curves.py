@@ -12,6 +12,8 @@ from gd_ui.charts.figure import Figure
 from gd_ui.charts.palette import BEST_LINE, PATH, Style
 from gd_ui.charts.runners import Runner
 
+_ALT = "How the cost changes as the descent goes on."
+
 
 def _cost_axis(title: str, values: Floats, log: bool | None) -> Axis:
     """With `log` left open, a log scale is used where a linear one would hide most of the run."""
@@ -30,8 +32,8 @@ def cost_figure(runners: Sequence[Runner], frames: Indices, unit: str = "step") 
         values = np.append(values[values <= ceiling], [ceiling] * bool(values.max() > ceiling))
     y = _cost_axis("cost J", np.append(values, best), len(tracks) > 1 or None)
 
-    alt = f"The cost at each {unit}, with the lowest possible cost as a dashed line."
-    figure = Figure(f"Cost against {unit}", alt, Axis.of_steps(0, int(frames[-1]), unit), y, frames)
+    x = Axis.of_steps(0, int(frames[-1]), unit)
+    figure = Figure(f"Cost against {unit}", _ALT, x, y, frames)
     if best > 0 or not y.log:
         figure.line("best", [0, figure.x.high], best, BEST_LINE)
     for runner in runners:
@@ -64,8 +66,7 @@ def start_tail_and_gap(track: Track, *, log: bool) -> list[Figure]:
 
 def _curve(title: str, name: str, steps: Indices, values: Floats, log: bool) -> Figure:
     x = Axis.of_steps(int(steps[0]), int(steps[-1]))
-    alt = f"{title}: {name} from step {steps[0]:,} to step {steps[-1]:,}."
-    figure = Figure(title, alt, x, _cost_axis(name, values, log))
+    figure = Figure(title, _ALT, x, _cost_axis(name, values, log))
     figure.line("cost", steps, values, Style(PATH))
     if len(steps) <= 30:
         figure.dots("steps", steps, values, Style(PATH, 6))

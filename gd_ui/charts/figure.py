@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from gd_core.arrays import Floats, Indices
 from gd_ui.charts import encoding
 from gd_ui.charts.axis import Axis
-from gd_ui.charts.palette import GRID, INK, Style
+from gd_ui.charts.lettering import Label, lettering
+from gd_ui.charts.palette import GRID, Style
 from gd_ui.charts.spec import COLUMNS, Chart, flat_spec, make_chart
 
 
@@ -38,16 +39,16 @@ class Figure:
 
     def __post_init__(self) -> None:
         self._rows = {name: [] for name in COLUMNS}
-        self._x_ticks, self._y_ticks = self.x.ticks(), self.y.ticks()
-        across = [(u, v) for v in self.y.place(list(self._y_ticks)) for u in (0, 1, np.nan)]
-        up = [(u, v) for u in self.x.place(list(self._x_ticks)) for v in (0, 1, np.nan)]
+        across = [(u, v) for v in self.y.tick_places.tolist() for u in (0, 1, np.nan)]
+        up = [(u, v) for u in self.x.tick_places.tolist() for v in (0, 1, np.nan)]
         grid = np.array([(0, 1), (0, 0), (1, 0), (np.nan, 0), *across, *up]).T
         self._add("still", encoding.line_tokens(grid[:, None]), GRID)
 
     def line(self, role: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
         """A still line. NaN lifts the pen, and so does each new row of 2-D coordinates."""
         points = self._places(role, x, y)
-        self._add("still", encoding.line_tokens(_strokes(points[:, None])), style)
+        tokens = encoding.line_tokens(_strokes(points[:, None]))
+        self._add("still", encoding.without_standing_still(tokens), style)
 
     def moving_line(self, role: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
         """Shaped (frames, points) or (frames, strokes, points)."""
@@ -115,24 +116,21 @@ class Figure:
         point = np.array([self.x.place(x), self.y.place(y)])
         if encoding.inside(point):
             u, v = (point * encoding.SCALE).tolist()
-            self._rows["labels"].append((u, v, text, INK, align, dx, dy))
+            self._rows["labels"].append(Label(u, v, text, align, dx, dy))
 
     def chart(self) -> Chart:
-        def places(axis: Axis, ticks: dict[float, str]) -> str:
-            return ",".join(f"{place * encoding.SCALE:.0f}" for place in axis.place(list(ticks)))
-
-        axes = [astuple(axis)[1:] for axis in (self.x, self.y)]
-        self._rows["meta"] = [
-            (
-                self.title,
-                *(self.x.title, places(self.x, self._x_ticks), "|".join(self._x_ticks.values())),
-                *(self.y.title, places(self.y, self._y_ticks), "|".join(self._y_ticks.values())),
-                "0" if self.frames is None else ",".join(map(str, self.frames.tolist())),
-                self.square,
-                json.dumps([*self.gesture, *axes]) if self.gesture else "",
-            )
-        ]
-        tables = {name: (COLUMNS[name], rows) for name, rows in self._rows.items()}
+        labels, left, right = lettering(self.title, self.x, self.y)
+        axes = [(axis.low, axis.high, axis.log) for axis in (self.x, self.y)]
+        meta = (
+            f"{self.title}. Across: {self.x.in_words()}. Up: {self.y.in_words()}.",
+            left,
+            right,
+            "0" if self.frames is None else ",".join(map(str, self.frames.tolist())),
+            self.square,
+            json.dumps([*self.gesture, *axes]) if self.gesture else "",
+        )
+        rows = {**self._rows, "meta": [meta], "labels": labels + self._rows["labels"]}
+        tables = {name: (columns, rows[name]) for name, columns in COLUMNS.items()}
         return make_chart(self.title, self.alt, flat_spec(), tables)
 
     def _places(self, role: str, x: ArrayLike, y: ArrayLike) -> Floats:
@@ -148,7 +146,7 @@ class Figure:
 
     def _add(self, table: str, tokens: Floats, style: Style, ends: str = "") -> None:
         rows, (us, vs) = self._rows[table], map(encoding.as_text, tokens)
-        rows.append((len(rows), us, vs, ends, style.colour, style.size, style.opacity, style.dash))
+        rows.append((len(rows), us, vs, ends, style.paint, style.size, style.dash))
 
     def _add_dots(
         self, points: Floats, heading: Floats, style: Style, tips: Sequence[str], shape: str

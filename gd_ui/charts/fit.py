@@ -17,6 +17,7 @@ from gd_ui.charts.figure import Figure
 from gd_ui.charts.palette import BEST, BEST_LINE, DATA, GRADIENT, LINE, Style
 from gd_ui.charts.runners import Runner
 
+_ALT = "The data, and how closely the model fits it."
 MOST_POINTS = 1000
 MOST_RESIDUALS = 24
 BATCH = Style(GRADIENT, 17, 0.45)
@@ -57,13 +58,11 @@ def data_figure(
     if several:
         x = Axis.around(f"actual {data.target_name}", heights[:2])
         y = Axis.around(f"predicted {data.target_name}", heights)
-        alt = f"Predicted against actual {data.target_name}. A perfect model lies on the diagonal."
     else:
         x = Axis.around(data.feature_names[0], [data.lowest[0], data.highest[0]], room=0.08)
         y = Axis.around(data.target_name, heights)
-        alt = f"{data.target_name} against {data.feature_names[0]}, with the fit and the best fit."
     figure = Figure(
-        "Predicted against actual" if several else title, alt, *(axes or (x, y)), frames, square
+        "Predicted against actual" if several else title, _ALT, *(axes or (x, y)), frames, square
     )
 
     size = 9 if len(rows) <= 50 else 6 if len(rows) <= 300 else 4

@@ -22,6 +22,11 @@ class Style:
     opacity: float = 1
     dash: str = "solid"
 
+    @property
+    def paint(self) -> str:
+        """The colour with its opacity, as #rrggbbaa."""
+        return self.colour + f"{round(self.opacity * 255):02x}" * (self.opacity < 1)
+
 
 GRID = Style(DATA, 1, 0.16)
 CONTOUR = Style(DATA, 1.2, 0.75)

@@ -9,7 +9,13 @@ from gd_core.explosion import Explosion
 from gd_core.formatting import show
 from gd_core.slices import Parabola
 from gd_ui.charts.axis import Axis
-from gd_ui.charts.contours import add_moving_path, parameter_title, paths_figure, paths_window
+from gd_ui.charts.contours import (
+    BOWL_ALT,
+    add_moving_path,
+    parameter_title,
+    paths_figure,
+    paths_window,
+)
 from gd_ui.charts.figure import Figure
 from gd_ui.charts.palette import BEST_POINT, CONTOUR, DATA, GRADIENT, LINE, PATH, Style
 from gd_ui.charts.runners import Runner
@@ -66,8 +72,7 @@ def _parabola_figure(
     along = np.linspace(low, high, 81)
     costs, bottom = parabola.cost(along), parabola.bottom
     x = Axis(parameter_title(parabola.problem, parabola.varying[0]), float(low), float(high))
-    alt = f"The cost as a parabola over {x.title}, with tangents and the lowest point marked."
-    figure = Figure(title, alt, x, Axis.around("cost J", costs, room=0.1), frames)
+    figure = Figure(title, BOWL_ALT, x, Axis.around("cost J", costs, room=0.1), frames)
     figure.line("parabola", along, costs, _WALL)
     figure.dots("best", bottom, parabola.cost(bottom), BEST_POINT, ["lowest cost"], "cross")
     return figure

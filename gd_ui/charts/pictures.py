@@ -23,8 +23,9 @@ def picture(chart: Chart, step: int, kind: str) -> bytes:
         for name in chart.tables
     }
     spec = json.loads(json.dumps({**chart.spec, "params": params}).replace(INK, "#222"))
-    spec |= {"datasets": tables, "width": 560, "height": 400, "background": "white", "padding": 12}
-    spec["config"] = {"view": {"stroke": None}, "axis": {"domain": False, "ticks": False}}
+    spec |= {"datasets": tables, "width": 620, "height": 470, "background": "white", "padding": 12}
+    rounded = {"strokeCap": "round", "strokeJoin": "round"}
+    spec["config"] = {"view": {"stroke": None}, "line": rounded}
     if kind == "SVG":
         return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]).encode()
     return vl_convert.vegalite_to_png(spec, scale=2, allowed_base_urls=[])

@@ -2,9 +2,9 @@
 
 It holds no data, not even a title, so it is built once and the browser compiles it once: a rerun
 only replaces the tables. Coordinates arrive as places in the plot (see `axis` and `encoding`).
+Axes are drawn as labels (see `lettering`), since Vega's own are slow to compile and to lay out.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,18 +14,20 @@ import altair as alt
 import pyarrow as pa
 
 from gd_ui.charts.encoding import SCALE
+from gd_ui.charts.lettering import Label
 from gd_ui.charts.palette import DASHES, INK
 
 Spec = dict[str, Any]
 
-_SHAPE = ("id", "us", "vs", "ends", "colour", "width", "opacity", "dash")
-_AXES = ("x_title", "x_at", "x_labels", "y_title", "y_at", "y_labels")
+TOP, BOTTOM = 30, 42  # pixels for the title, and for the x axis
+
+_SHAPE = ("id", "us", "vs", "ends", "colour", "width", "dash")
 COLUMNS = {
-    "meta": ("title", *_AXES, "steps", "square", "gesture"),
+    "meta": ("about", "left", "right", "steps", "square", "gesture"),
     "still": _SHAPE,
     "dots": ("u", "v", "du", "dv", "look", "tip"),
     "moving": _SHAPE,
-    "labels": ("u", "v", "text", "colour", "align", "dx", "dy"),
+    "labels": Label._fields,
 }
 
 # Altair's schema has no `on`, but Vega-Lite hands it through to Vega. The player sends `gdstep`.
@@ -34,14 +36,21 @@ _PARAMS = [
     {"name": "step", "value": 0, "on": [{"events": "window:gdstep", "update": "event.detail"}]},
     {"name": "found", "expr": "indexof(split(meta.steps, ','), '' + step)"},
     {"name": "frame", "value": 0, "expr": "found < 0 ? frame : found"},
-    {"name": "across", "expr": "meta.square ? min(width, height) : width"},
-    {"name": "up", "expr": "meta.square ? min(width, height) : height"},
+    {"name": "left", "expr": "meta.left"},
+    {"name": "wide", "expr": "width - left - meta.right"},
+    {"name": "high", "expr": f"height - {TOP + BOTTOM}"},
+    {"name": "across", "expr": "meta.square ? min(wide, high) : wide"},
+    {"name": "up", "expr": "meta.square ? min(wide, high) : high"},
 ]
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """Ready to send: a shared spec, and its named tables in Arrow's format."""
+    """Ready to send: a shared spec, and its named tables in Arrow's format.
+
+    The browser compiles the spec anew when `alt` changes, so that names only the kind of chart.
+    The names and ranges of its axes are read out from within.
+    """
 
     title: str
     alt: str
@@ -84,42 +93,20 @@ def _expr(text: str) -> Any:
     return alt.ExprRef(expr=text)
 
 
-def _axis(name: str, length: str, **placement: Any) -> alt.Axis:
-    at, labels = f"split(meta.{name}_at, ',')", f"split(meta.{name}_labels, '|')"
-    return alt.Axis(
-        title=f"{name} title",
-        titleLimit=_expr(length),
-        titleFontSize=12,
-        titlePadding=6,
-        titleColor=INK,
-        labelColor=INK,
-        labelOpacity=0.75,
-        labelFontSize=11,
-        labelPadding=4,
-        values=_expr(at),
-        labelExpr=f"{labels}[indexof({at}, '' + datum.value)]",
-        labelOverlap=True,
-        labelSeparation=6 if name == "x" else 0,
-        grid=False,
-        aria=False,
-        **placement,
-    )
-
-
 def _lines(table: str, us: str, vs: str) -> alt.Chart:
+    """Each channel costs time at every point, so opacity is in the colour and caps are CSS."""
     dashes = alt.Scale(domain=list(DASHES), range=list(DASHES.values()))
     lines: alt.Chart = (
         alt.Chart(alt.NamedData(table))
         .transform_calculate(u=us, v=vs)
         .transform_flatten(["u", "v"])
-        .mark_line(strokeCap="round", strokeJoin="round", order=False, aria=False, tooltip=None)
+        .mark_line(order=False, aria=False, tooltip=False)
         .encode(
             x="u:Q",
             y="v:Q",
             detail="id:N",
             color=as_given(alt.Color, "colour:N"),
             strokeWidth=as_given(alt.StrokeWidth, "width:Q"),
-            opacity=as_given(alt.Opacity, "opacity:Q"),
             strokeDash=alt.StrokeDash("dash:N", scale=dashes, legend=None),
         )
     )
@@ -135,31 +122,21 @@ def _in_this_frame(field: str) -> str:
 
 @cache
 def flat_spec() -> Spec:
-    x = alt.Scale(domain=[0, SCALE], range=[0, _expr("across")], nice=False)
-    y = alt.Scale(domain=[0, SCALE], range=[_expr("height"), _expr("height - up")], nice=False)
+    x = alt.Scale(domain=[0, SCALE], range=[_expr("left"), _expr("left + across")], nice=False)
+    y = alt.Scale(domain=[0, SCALE], range=[_expr(f"{TOP} + up"), TOP], nice=False)
     plot = (
         alt.Chart(alt.NamedData("meta"), name="plot")
         .mark_rect(
             fill="transparent",
-            aria=False,
-            tooltip=None,
+            tooltip=False,
             cursor=_expr("meta.gesture ? 'crosshair' : 'default'"),
         )
         .encode(
-            x=alt.XDatum(
-                0,
-                type="quantitative",
-                scale=x,
-                axis=_axis("x", "across", titleX=_expr("across / 2")),
-            ),
-            y=alt.YDatum(
-                0,
-                type="quantitative",
-                scale=y,
-                axis=_axis("y", "up", titleY=_expr("height - up / 2")),
-            ),
+            x=alt.XDatum(0, type="quantitative", scale=x, axis=None),
+            y=alt.YDatum(0, type="quantitative", scale=y, axis=None),
             x2=alt.X2Datum(SCALE),
             y2=alt.Y2Datum(SCALE),
+            description="about:N",
         )
     )
     dots = (
@@ -180,12 +157,16 @@ def flat_spec() -> Spec:
     labels = (
         alt.Chart(alt.NamedData("labels"), name="labels")
         .mark_text(
-            fontSize=11,
+            color=INK,
             aria=False,
-            tooltip=None,
-            **{name: _expr(f"datum.{name}") for name in ("align", "dx", "dy")},
+            tooltip=False,
+            text=_expr("across < datum.needs ? '' : datum.text"),
+            limit=_expr("datum.angle ? up + 40 : datum.align == 'center' ? across : width - 8"),
+            fontSize=_expr("datum.size"),
+            fontWeight=_expr("datum.size > 12 ? 600 : 400"),
+            **{name: _expr(f"datum.{name}") for name in ("align", "dx", "dy", "angle", "opacity")},
         )
-        .encode(x="u:Q", y="v:Q", text="text:N", color=as_given(alt.Color, "colour:N"))
+        .encode(x="u:Q", y="v:Q")
     )
     still = _lines("still", "split(datum.us, ',')", "split(datum.vs, ',')")
     moving = _lines("moving", _in_this_frame("us"), _in_this_frame("vs"))
@@ -197,12 +178,7 @@ def flat_spec() -> Spec:
     }
     moving.transform = [*alt.Chart().transform_calculate(**once).transform, *moving.transform]
 
-    title = alt.Title(_expr("meta.title"), fontSize=13, offset=8, limit=_expr("width + 30"))
-    chart = alt.layer(plot, still, dots, moving, labels, title=title)
-    text = json.dumps(chart.to_dict())
-    for name in "xy":  # Vega-Lite accepts an expression as an axis title; its schema does not
-        text = text.replace(f'"{name} title"', json.dumps({"signal": f"meta.{name}_title"}))
-    spec: Spec = json.loads(text)
+    spec: Spec = alt.layer(plot, still, dots, moving, labels).to_dict()
     del spec["config"]
-    padding = {"left": 4, "right": 8, "top": 4, "bottom": 4}
-    return {**spec, "params": _PARAMS, "padding": padding, "background": "transparent"}
+    frame = {"autosize": {"type": "none"}, "padding": {"bottom": 0}, "background": "transparent"}
+    return {**spec, "params": _PARAMS, **frame}

@@ -57,7 +57,7 @@ def surface_spec() -> Spec:
         return chart
 
     look: dict[str, Any] = {"clip": True, "aria": False, "tooltip": None}
-    lines = projected("mesh").mark_line(order=False, strokeCap="round", strokeJoin="round", **look)
+    lines = projected("mesh").mark_line(order=False, **look)
     lines = lines.encode(detail="id:N", strokeWidth=as_given(alt.StrokeWidth, "width:Q"))
     labels = projected("labels").mark_text(fontSize=12, **look).encode(text="text:N")
     spec = alt.layer(lines, labels).to_dict()

@@ -116,7 +116,7 @@ def test_a_nearly_vertical_line_is_cut_where_it_crosses():
     [[0, 0], [5, 5], [1e-12, 3e-12], [1.7e9, 1.7e9 + 1], [-1e300, 1e300], [1.30288, 1.30294]],
 )
 def test_ticks_are_few_and_distinct(values):
-    ticks = Axis.around("", np.array(values, dtype=float)).ticks()
+    ticks = Axis.around("", np.array(values, dtype=float)).ticks
     assert 2 <= len(ticks) == len(set(ticks.values())) <= 9
 
 
