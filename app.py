@@ -1,6 +1,6 @@
 import streamlit as st
 
-from gd_ui import work
+from gd_ui import frame, work
 from gd_ui.page import page
 from gd_ui.panels import descent, home
 
@@ -10,7 +10,8 @@ LEAD = (
 )
 
 with page("Home", LEAD):
-    home.ways_in()
+    with frame.above_charts():
+        home.ways_in()
     run = work.current_run()
     descent.panel(run, gradients=False)
     st.html(descent.key(run))

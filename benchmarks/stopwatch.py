@@ -150,7 +150,7 @@ class Tab:
     def upload(self, text: str) -> None:
         file = FilePayload(name="data.csv", mimeType="text/csv", buffer=text.encode())
         self.page.locator("input[type=file]").first.set_input_files(file)
-        self.page.get_by_test_id("stToast").get_by_role("button", name="Close").click()
+        self.page.locator(".gd-notice").get_by_text("Read ").wait_for()
 
     def click_chart(self, chart: int, across: float, up: float) -> None:
         self.page.mouse.click(

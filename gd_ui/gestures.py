@@ -27,7 +27,9 @@ def listen() -> None:
                 with session.attempt():
                     _apply(gesture)
 
-    components.mount("gestures", {"done": scratch.get("gestures done", 0)}, heard)
+    components.mount(
+        "gestures", {"done": scratch.get("gestures done", 0), "page": session.visit().page}, heard
+    )
 
 
 def on_action(name: str, rows: Sequence[Row], act: Callable[[Row], object]) -> None:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import streamlit as st
 
 from gd_core import InputError
-from gd_core.lab.experiment import PAGES, Experiment
-from gd_ui import components, departures, gestures, keeper, session, turns, widgets
+from gd_core.lab.experiment import Experiment
+from gd_ui import components, departures, frame, gestures, keeper, notice, session, turns, widgets
 from gd_ui.navigation import follow_link, script_of, title_of
 from gd_ui.panels import controls, lesson, sharing, upload
 from gd_ui.text import as_markdown, join, paragraph, tag
@@ -17,16 +17,14 @@ from gd_ui.text import as_markdown, join, paragraph, tag
 def page(name: str, lead: str) -> Iterator[Experiment]:
     """`lead` is the one sentence on what to notice."""
     heading = "Gradient Descent Lab" if name == "Home" else title_of(name)
-    with turns.quick_rerun():
-        st.set_page_config(heading, "📉", layout="wide")
+    with turns.quick_rerun(), frame.kept_across_pages():
         here = _arrive_at(name)
+        if here.scratch.get("titled") != name:
+            st.set_page_config(heading, "📉", layout="wide")
 
         # What is quick goes first, so that the browser draws it while the run is being computed.
         st.html(f"<style>{components.asset('page.css')}</style>")
         with st.sidebar:
-            with st.container(key="gd-nav"):
-                for other in PAGES:
-                    st.page_link(script_of(other), label=title_of(other))
             controls.sidebar()
             finish_sharing = sharing.panel()
         _top(heading, lead if here.experiment.view.lesson is None else "")
@@ -35,15 +33,13 @@ def page(name: str, lead: str) -> Iterator[Experiment]:
             yield here.experiment
         except InputError as error:  # a page's own variant of the experiment can pass a limit
             st.error(as_markdown(str(error)))
-
         finish_sharing()
-        if here.notes:
-            st.toast(as_markdown(" ".join(here.notes)), duration="long")
-            here.notes.clear()
+        here.scratch["titled"] = name
 
 
 def _arrive_at(name: str) -> session.Visit:
     here = session.visit()
+    here.jumps += name != here.page  # the player stays on the page, and has to stop
     here.page, here.scratch["charts"] = name, []
     departures.watch_for(here.id)
     follow_link()
@@ -54,9 +50,9 @@ def _arrive_at(name: str) -> session.Visit:
 
 
 def _top(heading: str, lead: str) -> None:
-    """Whatever comes and goes shares one container, so that the charts below keep their place."""
-    with st.container():
-        st.html(join([tag("h1", heading), lead and paragraph(lead, cls="gd-lead")]))
+    title = [tag("h1", heading), lead and paragraph(lead, cls="gd-lead")]
+    frame.lay_out(join([*title, notice.markup()]))
+    with frame.above_charts():
         gestures.listen()
         keeper.keep()
         widgets.show_problem("")

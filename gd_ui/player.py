@@ -11,7 +11,7 @@ from gd_core.arrays import Floats, Indices
 from gd_core.formatting import show
 from gd_core.track import Track
 from gd_core.working import replay_update
-from gd_ui import components, session
+from gd_ui import components, frame, session
 from gd_ui.charts.runners import Runner
 
 
@@ -46,7 +46,8 @@ def transport(frames: Indices, readings: Sequence[Reading], unit: str = "step") 
         "unit": unit,
         "readings": [vars(reading) for reading in readings],
     }
-    components.mount("player", data, stopped, html=True, key=f"player-{here.page}")
+    with frame.above_charts():
+        components.mount("player", data, stopped, html=True)
 
 
 def run_readings(run: Run, track: Track, plane: tuple[int, ...]) -> list[Reading]:

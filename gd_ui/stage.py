@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from gd_ui import session
+from gd_ui import frame, session
 from gd_ui.charts.figure import Figure
 from gd_ui.charts.spec import Chart
 
@@ -13,12 +13,12 @@ def charts_of(figures: Iterable[Figure]) -> list[Chart]:
     return [figure.chart() for figure in figures]
 
 
-def draw(charts: Sequence[Chart], height: int = 330, name: str = "main") -> None:
-    """Side by side, or one above the other where the page is narrow."""
+def draw(charts: Sequence[Chart], height: int = 300, name: str = "main") -> None:
+    """Side by side, or one above the other where it is narrow. The main ones go in the frame."""
     session.visit().scratch.setdefault("charts", []).extend(charts)  # for "save a picture"
     if session.current().view.lesson is not None:  # its card needs the room
         height = height * 5 // 6
-    with st.container(horizontal=True, key=f"gd-charts-{name}"):
-        for index, chart in enumerate(charts):
-            spec = {**chart.spec, "datasets": chart.tables}
-            st.vega_lite_chart(spec, height=height, alt=chart.alt, key=f"chart-{name}-{index}")
+    main = name == "main"
+    row = frame.current().charts if main else st.container(horizontal=True, key=f"gd-charts-{name}")
+    for chart in charts:
+        row.vega_lite_chart({**chart.spec, "datasets": chart.tables}, height=height, alt=chart.alt)

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from gd_core.formatting import show, show_exactly
+from gd_core.formatting import show_exactly
 from gd_core.reading import parse_count, parse_number
-from gd_ui import session
+from gd_ui import components, session
 from gd_ui.text import as_markdown
 
 Value = TypeVar("Value")
@@ -155,12 +155,19 @@ def toggle(label: str, name: str, value: bool, apply: Apply[bool], **options: An
 def ladder(
     label: str, name: str, rungs: Sequence[float], value: float, apply: Apply[float]
 ) -> None:
-    """A slider over these values, which also has a rung for the current one."""
-    by_label = {show(rung): rung for rung in sorted({*rungs, value})}
-    slider = partial(
-        st.select_slider, label, list(by_label), show(value), label_visibility="collapsed"
-    )
-    _draw(slider, name, value, apply, by_label.__getitem__)
+    """A slider over these values. Streamlit's own is slow to take a value from elsewhere."""
+    slot, rungs = slot_for(name, value), sorted({*rungs, value})
+
+    def moved(report: dict[str, Any]) -> None:
+        if report["version"] == slot.version:
+            with session.attempt(name):
+                apply(new := parse_number(report["text"]))
+                slot.value = new
+
+    texts = [show_exactly(rung) for rung in rungs]
+    data = {"label": label, "texts": texts, "at": rungs.index(value), "version": slot.version}
+    components.mount("ladder", data, moved, html=True, key=f"ladder-{name}")
+    show_problem(name)
 
 
 def button(label: str, name: str, act: Callable[[], object], **options: Any) -> None:

@@ -5,13 +5,12 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-import streamlit as st
-
 from gd_core import Run, Settings, descend
 from gd_core.arrays import Indices
 from gd_core.loop import Progress
 from gd_core.track import Track, thin
-from gd_ui import session, turns
+from gd_ui import frame, session, turns
+from gd_ui.text import tag
 
 Result = TypeVar("Result")
 _PATIENCE = 0.4  # seconds before the bar appears
@@ -22,7 +21,7 @@ _QUICK = 0.06  # seconds of work before it starts giving way to other visitors
 @contextmanager
 def progress_bar(label: str = "Descending…") -> Iterator[Progress]:
     """Streamlit can stop a script only when it draws something, so the bar also lets it stop."""
-    place, began = st.empty(), time.monotonic()
+    page, began = frame.current(), time.monotonic()
     due, shown = began + _PATIENCE, False
 
     def report(done: float) -> None:
@@ -30,12 +29,15 @@ def progress_bar(label: str = "Descending…") -> Iterator[Progress]:
         if time.monotonic() > began + _QUICK:
             turns.give_way()
         if time.monotonic() > due:
-            place.progress(min(done, 1.0), label)
+            bar = tag("label", label, tag("progress", value=f"{min(done, 1.0):.3f}"))
+            page.overlay(tag("div", bar, cls="gd-progress"))
             due, shown = time.monotonic() + _TICK, True
 
-    yield report
-    if shown:
-        place.empty()
+    try:
+        yield report
+    finally:
+        if shown:
+            page.overlay("")
 
 
 def run_of(settings: Settings, progress: Progress | None = None) -> Run:

@@ -1,9 +1,8 @@
 import streamlit as st
 
-from gd_ui import stage, widgets
+from gd_ui import frame, stage
 from gd_ui.page import page
-from gd_ui.panels import controls
-from gd_ui.panels.cost_views import VIEWS
+from gd_ui.panels import controls, cost_views
 
 LEAD = (
     "Every line ŷ = w·x + b has a cost J. Together the costs form a bowl, and the best line is "
@@ -11,24 +10,12 @@ LEAD = (
 )
 
 with page("Cost", LEAD) as experiment:
-    chosen = experiment.view.cost_view
-    titles = {name: title for name, (title, _) in VIEWS.items()}
-    widgets.choice(
-        "View",
-        "cost-view",
-        titles,
-        chosen,
-        widgets.view("cost_view"),
-        inline=True,
-        label_visibility="collapsed",
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        shown = VIEWS[chosen][1](experiment)
+    with frame.above_charts():
+        chosen = cost_views.view_choice(experiment)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            shown = cost_views.VIEWS[chosen][1](experiment)
 
-    stage.draw(
-        shown.charts,
-        470 if len(shown.charts) == 1 else 360,
-        "surface" if chosen == "3d" else "main",
-    )
+    height = 470 if len(shown.charts) == 1 else 360
+    stage.draw(shown.charts, height, "surface" if chosen == "3d" else "main")
     st.html(shown.words)
     controls.slice_choice(experiment)

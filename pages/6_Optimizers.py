@@ -1,4 +1,5 @@
 from gd_core.track import choose_frames
+from gd_ui import frame
 from gd_ui.page import page
 from gd_ui.panels import controls, entrants, race
 
@@ -8,7 +9,8 @@ LEAD = (
 
 with page("Optimizers", LEAD) as experiment:
     view = experiment.view
-    entrants.length_controls(experiment)
+    with frame.above_charts():
+        entrants.length_controls(experiment)
     frames = choose_frames(view.race_length, view.step)
     runners = entrants.runners(experiment, frames)
 

@@ -5,6 +5,8 @@ export default function ({ data, setStateValue }) {
   const sameVisit = state.visit === data.visit
   state.pending = sameVisit ? state.pending.filter(({ number }) => number > data.done) : []
   state.visit = data.visit
+  // The page stays in place during a switch, and so would its scroll position.
+  if (state.page !== (state.page = data.page)) document.querySelector(".stMain").scrollTop = 0
   state.report = (gesture) => {
     state.pending = [...state.pending, { ...gesture, number: ++state.count }]
     setStateValue("report", { visit: state.visit, gestures: state.pending })

@@ -13,7 +13,7 @@ export default function ({ parentElement, data, setStateValue }) {
 function createPlayer(root) {
   const part = (name) => root.querySelector(`#gd-${name}`)
   const [slider, box, speed, readout] = ["step", "goto", "speed", "readout"].map(part)
-  let data, send, settling, animation, speedChosen, cells
+  let data, send, settling, animation, speedChosen, cells, announced
   let step = 0
   let told = 0
 
@@ -21,19 +21,21 @@ function createPlayer(root) {
   const frameOf = (k) => data.frames.findLastIndex((frame) => frame <= k)
 
   function tellCharts() {
-    window.dispatchEvent(new CustomEvent("gdstep", { detail: data.frames[frameOf(step)] }))
+    announced = data.frames[frameOf(step)]
+    window.dispatchEvent(new CustomEvent("gdstep", { detail: announced }))
   }
 
   function show(k) {
     step = Math.min(Math.max(k, 0), last())
     const frame = frameOf(step)
+    // First, and only if need be: Vega measures the page at each event, which is slow after a change.
+    if (data.frames[frame] !== announced) tellCharts()
     slider.value = step
     if (document.activeElement !== box) box.value = step
     cells[0].data = data.frames[frame].toLocaleString("en")
     data.readings.forEach(({ texts }, i) => (cells[i + 1].data = texts[frame] ?? texts.at(-1)))
     root.classList.toggle("gd-waiting", data.frames[frame] !== step)
     document.body.classList.toggle("gd-lagging", step !== data.step)
-    tellCharts()
   }
 
   function settle(delay = SETTLE_MS) {

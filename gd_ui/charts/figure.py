@@ -46,9 +46,11 @@ class Figure:
 
     def line(self, role: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
         """A still line. NaN lifts the pen, and so does each new row of 2-D coordinates."""
-        points = self._places(role, x, y)
-        tokens = encoding.line_tokens(_strokes(points[:, None]))
-        self._add("still", encoding.without_standing_still(tokens), style)
+        self._add("still", self._one_frame(role, x, y), style)
+
+    def loose_line(self, role: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
+        """A still line among the moving ones, so that changing it does not redraw a cloud."""
+        self._add("moving", self._one_frame(role, x, y), style)
 
     def moving_line(self, role: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
         """Shaped (frames, points) or (frames, strokes, points)."""
@@ -137,6 +139,10 @@ class Figure:
         x, y = np.broadcast_arrays(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
         self.drawn.append(Drawn(role, x, y))
         return np.array([self.x.place(x), self.y.place(y)])
+
+    def _one_frame(self, role: str, x: ArrayLike, y: ArrayLike) -> Floats:
+        points = _strokes(self._places(role, x, y)[:, None])
+        return encoding.without_standing_still(encoding.line_tokens(points))
 
     def _move(self, tokens_of: Callable[[Floats], Floats], points: Floats, style: Style) -> None:
         if self.frames is not None and points.shape[1] < len(self.frames):

@@ -86,7 +86,7 @@ def data_figure(
         else:
             figure.cloud("data", xs, ys, style)
         along = _along(figure, problem, 120)
-        figure.line("best", along, bowl.predict(along), BEST_LINE)
+        figure.loose_line("best", along, bowl.predict(along), BEST_LINE)
     return figure
 
 
@@ -136,18 +136,12 @@ def squares_figure(bowl: Bowl, theta: Floats) -> Figure:
         side = np.abs(guess - y) / (figure.y.high - figure.y.low) * (figure.x.high - figure.x.low)
         far = x + np.where(figure.x.place(x) < 0.5, side, -side)
     corners = np.array([x, x, far, far, x]).T, np.array([y, guess, guess, y, y]).T
-    # Drawn as one frame of a moving shape, so that the data's own table need not be sent again.
-    figure.moving_line(
-        "squares",
-        corners[0][None],
-        corners[1][None],
-        Style(GRADIENT, 1.3, 0.9 if len(rows) <= 10 else 0.5),
-    )
+    figure.loose_line("squares", *corners, Style(GRADIENT, 1.3, 0.9 if len(rows) <= 10 else 0.5))
     if data.x.shape[1] > 1:
         figure.moving_dots("fit", x, guess[None], Style(LINE, 7))
     else:
         along = _along(figure, problem, 120)
-        figure.moving_line("fit", along, problem.predict(theta[None], along), Style(LINE, 2.5))
+        figure.loose_line("fit", along, problem.predict(theta, along), Style(LINE, 2.5))
     return figure
 
 

@@ -171,6 +171,15 @@ VIEWS: dict[str, tuple[str, Callable[[Experiment], Shown]]] = {
 }
 
 
+def view_choice(experiment: Experiment) -> str:
+    titles, chosen = {name: title for name, (title, _) in VIEWS.items()}, experiment.view.cost_view
+    apply = widgets.view("cost_view")
+    widgets.choice(
+        "View", "cost-view", titles, chosen, apply, inline=True, label_visibility="collapsed"
+    )
+    return chosen
+
+
 def _track(experiment: Experiment) -> Track:
     with work.progress_bar() as progress:
         run = work.run_of(experiment.settings, progress)

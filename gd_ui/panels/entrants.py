@@ -11,7 +11,7 @@ from gd_core.lab.changes import entrant_for
 from gd_core.lab.experiment import MAX_RACERS, Entrant, Experiment
 from gd_core.optimizers import Optimizer, Plain
 from gd_core.problem import Problem
-from gd_ui import gestures, session, widgets
+from gd_ui import frame, gestures, session, widgets
 from gd_ui.charts.runners import Runner
 from gd_ui.panels import controls, race
 from gd_ui.text import action, as_markdown, join
@@ -66,9 +66,8 @@ def runners(experiment: Experiment, frames: Indices) -> dict[int, Runner]:
                 f"{name} sits out: it would take "
                 f"{counted(stride * view.race_length, 'step')}, and its limit is {most:,}. {fits}"
             )
-    with st.container():
-        if refusals:
-            st.warning(as_markdown(" ".join(refusals)))
+    if refusals:
+        frame.above_charts().warning(as_markdown(" ".join(refusals)))
     return dict(zip(entries, race.runners_of(list(entries.values())), strict=True))
 
 

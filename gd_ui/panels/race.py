@@ -47,9 +47,9 @@ def play(
 
     def usual() -> Sequence[Figure]:
         return (
-            cost_figure(runners, frames, unit),
-            bowl_figure(runners, plane, frames),
             fit_figure(runners, frames),
+            bowl_figure(runners, plane, frames),
+            cost_figure(runners, frames, unit),
         )
 
     readings, charts = session.remember(
@@ -57,7 +57,7 @@ def play(
         lambda: (player.race_readings(runners), stage.charts_of((figures or usual)())),
     )
     player.transport(frames, readings, unit)
-    stage.draw(charts, height=280)
+    stage.draw(charts)
 
 
 def key(runners: Sequence[Runner]) -> Html:

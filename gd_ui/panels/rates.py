@@ -21,8 +21,7 @@ from gd_ui.text import Html, action, join, legend
 
 def rate_list(experiment: Experiment) -> None:
     shown = "; ".join(map(show_exactly, experiment.view.rates))
-    with st.container():
-        widgets.text(f"Rates to compare (up to {MAX_RACERS})", "rates", shown, _take_rates)
+    widgets.text(f"Rates to compare (up to {MAX_RACERS})", "rates", shown, _take_rates)
 
 
 def _take_rates(text: str) -> None:

@@ -61,9 +61,9 @@ def choices(experiment: Experiment) -> None:
 def figures(experiment: Experiment, racers: list[Runner], frames: Indices) -> list[Figure]:
     (raw, scaled), view = racers, experiment.view
     return [
+        fit_figure(racers, frames),
         paths_figure([raw], view.plane, frames, equal=view.equal_axes, click="", title="Raw x"),
         paths_figure([scaled], view.plane, frames, equal=True, click="", title="Scaled x"),
-        fit_figure(racers, frames),
     ]
 
 

@@ -21,8 +21,8 @@ def panel(run: Run, above: Html | str = "") -> None:
     headline, reason = in_words(run)
     words = paragraph(strong(headline), " ", reason), paragraph(_ending(run), cls="gd-note")
     st.html(join([above, "" if quiet else tag("div", *words, cls=f"gd-verdict gd-{run.outcome}")]))
-    with st.container(horizontal=True):
-        if not quiet:
+    if not quiet and run.outcome != Outcome.CONVERGED:
+        with st.container(horizontal=True):
             _cures(run)
 
 

@@ -52,7 +52,7 @@ class Visitor:
     def upload(self, text):
         file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
         self.page.locator("input[type=file]").first.set_input_files(file)
-        expect(self.page.get_by_test_id("stToast").last).to_contain_text("Read ")
+        expect(self.page.locator(".gd-notice")).to_contain_text("Read ")
         self.rest()
 
     def unfold(self, title):

@@ -23,7 +23,7 @@ def act_at_random(app, chance):
         + ["text_input"] * 3
         + ["selectbox"] * 2
         + ["segmented_control"] * 2
-        + ["toggle", "select_slider", "button", "step"]
+        + ["toggle", "button", "step"]
     )
     if kind == "page":
         return app.go(chance.choice(PAGES))
