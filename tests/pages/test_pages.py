@@ -50,7 +50,7 @@ def test_bad_input_is_named_and_the_experiment_stays(label, text, cause):
 
 def test_a_decimal_comma_is_a_decimal_and_settings_cross_pages():
     app = App(example="two_houses").type("Learning rate", "0,5").go("Cost")
-    assert app.find("text_input", "Learning rate").value == "0.5"
+    assert app.experiment.rate == 0.5
 
 
 def test_switching_the_cost_offers_the_equivalent_rate():
