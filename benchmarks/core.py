@@ -76,9 +76,8 @@ def against_numpy(
     x, y = made_up(rows, columns)
     ours = seconds(partial(whole_run, x, y, settings))
     steps = descend(Dataset(x, y), settings).steps
-    timed = min(
-        steps, 10_000 if rows <= 1000 else 1000 if target else 100
-    )  # the loop's time is linear in steps
+    # The loop's time is linear in steps.
+    timed = min(steps, 10_000 if rows <= 1000 else 1000 if target else 100)
     theirs = seconds(partial(numpy_loop, x, y, settings, timed), 0) * steps / timed
     return Result(
         f"descend, {what}: speed-up on numpy",

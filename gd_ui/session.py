@@ -54,6 +54,10 @@ def widget_value(key: str) -> Any:
     return st.session_state.get(key)
 
 
+def put_widget_value(key: str, value: object) -> None:
+    st.session_state[key] = value
+
+
 def remember(key: Hashable, make: Callable[[], Result]) -> Result:
     """`make()`, computed once for this key and this data."""
     here = visit()

@@ -178,9 +178,14 @@ def button(label: str, name: str, act: Callable[[], object], **options: Any) -> 
     st.button(label, key=name, on_click=clicked, **options)
 
 
-def fold(label: str, name: str, *, expanded: bool = False) -> Any:
+def fold(label: str, name: str) -> Any:
     """An expander that is filled only while its `.open` is true."""
-    return st.expander(label, expanded=expanded, key=f"fold-{name}", on_change="rerun")
+    key, scratch = f"fold-{name}", session.visit().scratch
+    if scratch.get(key) and session.widget_value(key) is None:  # a page switch forgets it
+        session.put_widget_value(key, True)
+    drawn = st.expander(label, key=key, on_change="rerun")
+    scratch[key] = drawn.open
+    return drawn
 
 
 def setting(field: str) -> Apply[Any]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from gd_core import Run, Settings, descend
 from gd_core.arrays import Indices
-from gd_core.loop import Progress
+from gd_core.loop import Progress, part_of
 from gd_core.track import Track, thin
 from gd_ui import frame, session, turns
 from gd_ui.text import tag
@@ -54,10 +54,7 @@ def tracks_of(entries: list[tuple[Settings, Indices]], progress: Progress) -> li
     """Each run is thinned at once, so that a race never holds eight whole histories."""
 
     def track(index: int, settings: Settings, frames: Indices) -> Track:
-        def report(done: float) -> None:
-            progress((index + done) / len(entries))
-
-        report(0)
+        report = part_of(progress, index, len(entries))
         return session.remember(
             (settings, frames.tobytes()), lambda: thin(run_of(settings, report), frames)
         )

@@ -13,7 +13,7 @@ from gd_core.checking.replay import first_difference, replay, write_step
 from gd_core.dataset import Dataset
 from gd_core.descent import descend
 from gd_core.errors import InputError
-from gd_core.loop import Progress
+from gd_core.loop import Progress, part_of
 from gd_core.outcome import Outcome
 from gd_core.problem import Problem
 from gd_core.settings import Settings
@@ -154,12 +154,7 @@ def _suspects(
     found: dict[str, Variant] = {}
     candidates = list(variants(problem, rate))
     for index, variant in enumerate(candidates):
-
-        def report(done: float, index: int = index) -> None:
-            if progress:
-                progress((index + done) / len(candidates))
-
-        report(0)
+        report = part_of(progress, index, len(candidates))
         if variant.key not in found:
             thetas = replay(variant, rate, claims.steps, report)
             if claims.matched_by(thetas, _rounding(thetas)).all():

@@ -12,7 +12,7 @@ _OVERHEAD = 20_000  # what an experiment holds beside its cells
 
 @dataclass(frozen=True)
 class Upload:
-    """Kept so that another sheet, or another reading of the first row, can be chosen."""
+    """Kept so that another sheet, first row or decimal mark can be chosen."""
 
     name: str
     raw: bytes

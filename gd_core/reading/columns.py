@@ -35,6 +35,7 @@ class Column:
     scan: Scan | None = None  # for numbers that are not all plain
     marks: set[Mark] = field(default_factory=set)  # the decimal marks that it proves
     unsure: bool = False  # plain, but its points could mark thousands
+    guessed: bool = False  # its decimal mark is likely, but not proven
     unit: str = ""
     notes: list[str] = field(default_factory=list)
 
@@ -117,6 +118,7 @@ def _convert(
     if decimal is None:
         decimal, note = settle(column.name, cells, found, in_file, origin)
         column.notes += filter(None, [note])
+        column.guessed = note is not None
     column.unit, spellings = shared_unit(_unit_counts(found)) or ("", set())
 
     values = np.full(len(cells), np.nan)

@@ -25,6 +25,10 @@ _POINTS = re.compile(r"\s*(?:\([^(),]++,[^()]++\)[\s,;]*+){2,}+")  # (1, 2), (3,
 _ENTRY = re.compile(r""""[^"]*"|'[^']*'|[^,\s][^,]*""")
 _INNER_LIST = re.compile(r"[\[(]([^\[\]()]*)[\])]")
 _ARITHMETIC = re.compile(r"[ )]*+(\.reshape\([^)]*\) *)?[-+*/@^]")
+_COMPUTED = re.compile(
+    r"(?m)^ *([^\W\d]\w{0,80}+) *(?:=|<-) *(?:[\w.]{1,40}+\(){0,2}(?:\w{1,20}+\.){0,2}"
+    r"(?:a?range|linspace|seq|rand\w?)\("
+)
 _ROW_OF_A_TABLE = re.compile(r"(?m)^(?=[^\n=(]*$)[^\n\d]*+\d[^\n]*[,;\t| ][^\n]*")
 
 
@@ -51,16 +55,23 @@ def read_lists(text: str) -> Grid | None:
             raise InputError(f"The list {quote(name)} has no closing bracket.")
         inside = text[opening.end() : end]
         before = text[max(opening.start() - 2, 0) : opening.start()].strip()
-        argument = before.endswith(("(", ",")) and re.search(
-            r"=\s*\($", opening[0]
-        )  # figsize=(8, 6)
+        # As in figsize=(8, 6).
+        argument = before.endswith(("(", ",")) and re.search(r"=\s*\($", opening[0])
         if opening[0].endswith("[") or ("," in inside and not argument):
             lists.append((name, inside, bool(_ARITHMETIC.match(text, end + 1))))
         position = end + 1
     if other_rows + _count_rows(text[position:]) > 1:
         return None
     lists = [found for found in lists if re.search(r"(?<![\w\[])\d|\[\d|^\s*['\"]", found[1])]
-    return _grid(lists) if any(re.search(r"\d", inside) for _, inside, _ in lists) else None
+    if not any(re.search(r"\d", inside) for _, inside, _ in lists):
+        return None
+    grid = _grid(lists)
+    if computed := _COMPUTED.findall(text):
+        cause = f"Pasted code is never run, so {quote_some(computed)} could not be read."
+        if len(grid.columns) < 2:
+            raise InputError(f"{cause} Paste the resulting numbers.")
+        grid.notes.append(cause)
+    return grid
 
 
 def _count_rows(text: str) -> int:

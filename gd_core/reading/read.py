@@ -33,6 +33,7 @@ class Table:
     sheets: tuple[str, ...] = ()  # empty for text
     sheet: str | None = None
     has_header: bool = True
+    decimal_guessed: bool = False  # the point was only the likelier mark: the notes say where
 
 
 def read_table(
@@ -119,6 +120,7 @@ def _table(grid: Grid, decimal: Mark | None, header: bool | None) -> Table:
         notes=tuple(notes),
         units={name: unit for name, unit in units.items() if unit},
         has_header=grid.names is not None,
+        decimal_guessed=any(column.guessed for column in columns),
     )
 
 

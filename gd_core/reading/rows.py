@@ -1,6 +1,7 @@
 """Rows inside and below the table that are not data: blanks, comments, totals and footers."""
 
 import re
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +30,19 @@ _LONGEST_FOOTER = 50
 _STATISTIC = re.compile(r"(?i)(min|max)(imum)?:?|(count|median|n|sd|std\.? ?(dev)?|variance):?")
 
 
+@dataclass
+class _Sorting:
+    """What is known of the rows so far."""
+
+    keep: NDArray[np.bool_]
+    filled: NDArray[np.int16]  # how many cells of each row hold something
+    places: list[int]  # the columns of numbers
+    skipped: dict[int, str] = field(default_factory=dict)  # the dropped rows that are worth a note
+
+    def skip(self, index: int, row: Row) -> None:
+        self.keep[index], self.skipped[index] = False, " ".join(row)
+
+
 def keep_data_rows(grid: Grid) -> None:
     """Drop every other row from the grid, and note what was dropped."""
     filled = np.zeros(len(grid.columns[0]), dtype=np.int16)
@@ -36,12 +50,10 @@ def keep_data_rows(grid: Grid) -> None:
         filled += np.asarray(pc.binary_length(column)) > 0
     keep = filled > 0
     if keep.any():
-        places = _number_columns(grid, np.flatnonzero(keep))
-        skipped: dict[int, str] = {}
-        _drop_remarks(grid, keep, filled, places, skipped)
-        _drop_footer(grid, keep, filled, places, skipped)
-        if skipped:
-            texts = [skipped[index] for index in sorted(skipped)]
+        sorting = _Sorting(keep, filled, _number_columns(grid, np.flatnonzero(keep)))
+        _drop_remarks(grid, sorting)
+        _drop_footer(grid, sorting)
+        if texts := [text for _, text in sorted(sorting.skipped.items())]:
             grid.notes.append(
                 f"Skipped {count(len(texts), 'row')} of text or totals: {quote_some(texts)}."
             )
@@ -61,14 +73,9 @@ def _number_columns(grid: Grid, rows: NDArray[np.intp]) -> list[int]:
     ]
 
 
-def _drop_remarks(
-    grid: Grid,
-    keep: NDArray[np.bool_],
-    filled: NDArray[np.int16],
-    places: list[int],
-    skipped: dict[int, str],
-) -> None:
+def _drop_remarks(grid: Grid, sorting: _Sorting) -> None:
     """Comments, rules, subtotals, section titles, repeated headers and any second table."""
+    keep, filled, places = sorting.keep, sorting.filled, sorting.places
     first = next(column for column in grid.columns if has_text(column))
     suspect = ~starts_with_digit(first)
     suspect[suspect] = _matches(first.filter(suspect), f"{COMMENT}|{RULE}|{TOTAL}")
@@ -100,18 +107,12 @@ def _drop_remarks(
                 )
                 return
             elif _is_remark(row, places) or _is_total(row):
-                keep[index] = False
-                skipped[index] = " ".join(row)
+                sorting.skip(index, row)
 
 
-def _drop_footer(
-    grid: Grid,
-    keep: NDArray[np.bool_],
-    filled: NDArray[np.int16],
-    places: list[int],
-    skipped: dict[int, str],
-) -> None:
+def _drop_footer(grid: Grid, sorting: _Sorting) -> None:
     """Walk up from the last row until one is data."""
+    keep, filled, places = sorting.keep, sorting.filled, sorting.places
     rows = np.flatnonzero(keep)[1:]
     tail = rows[-_LONGEST_FOOTER:].tolist()
     for index in reversed(tail):
@@ -119,13 +120,13 @@ def _drop_footer(
         set_apart = not keep[index - 1]
         label = next((cell for cell in row if is_word(cell)), "")
         displaced = any(map(is_word, cells_at(row, places)))
-        summary = _STATISTIC.fullmatch(label) and (displaced or set_apart or index - 1 in skipped)
+        after_skipped = index - 1 in sorting.skipped
+        summary = _STATISTIC.fullmatch(label) and (displaced or set_apart or after_skipped)
         footnote = displaced and (label.endswith(":") or (set_apart and is_word(row[0])))
         aside = set_apart and label and not number_places(row) and filled[index] == 1
         if not (_is_total(row) or summary or footnote or aside):
             return
-        keep[index] = False
-        skipped[index] = " ".join(row)
+        sorting.skip(index, row)
 
 
 def _is_new_header(row: Row, places: list[int]) -> bool:

@@ -100,10 +100,11 @@ function createPlayer(root) {
   function onKey(event) {
     const at = event.target
     if (event.altKey || event.ctrlKey || event.metaKey) return
-    const control = at.closest("input, textarea, select, button, a, summary, canvas, [role=slider], .gd-scroll")
+    const takesArrows = at.closest("input, textarea, select, canvas, [role=radio], [role^=menu], .gd-scroll")
+    const takesSpace = takesArrows || at.closest("button, summary")
     const arrow = { ArrowLeft: -1, ArrowRight: 1 }[event.key]
-    if (arrow && (!control || (root.contains(at) && at.matches("button")))) go(step + arrow)
-    else if (event.key === " " && (!control || at === slider)) togglePlay()
+    if (arrow && !takesArrows) go(step + arrow)
+    else if (event.key === " " && (!takesSpace || at === slider)) togglePlay()
     else return
     event.preventDefault()
   }

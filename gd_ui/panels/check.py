@@ -1,6 +1,7 @@
 """Check my work: the learner's numbers in, a diagnosis out."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -71,26 +72,11 @@ def result(experiment: Experiment) -> Html:
 
     def check() -> Html:
         with work.progress_bar("Replaying known mistakes…") as progress:
+            ask = partial(diagnose, experiment.data, experiment.settings, progress=progress)
             if view.claim_table.strip():
-                return report(
-                    diagnose(
-                        experiment.data,
-                        experiment.settings,
-                        table=view.claim_table,
-                        progress=progress,
-                    )
-                )
+                return report(ask(table=view.claim_table))
             step = parse_count(view.claim_step) if view.claim_step.strip() else None
-            return report(
-                diagnose(
-                    experiment.data,
-                    experiment.settings,
-                    step,
-                    view.claim_w,
-                    view.claim_b,
-                    progress=progress,
-                )
-            )
+            return report(ask(step, view.claim_w, view.claim_b))
 
     return work.for_these_settings(("diagnosis", typed), check)
 

@@ -33,9 +33,8 @@ def sidebar() -> None:
     upload.uploader("Or upload your own", "sidebar")
 
     limit = experiment.bowl.rate_limit
-    known = (
-        limit is not None and limit < math.inf and experiment.view.lesson is None
-    )  # one has you find it
+    in_lesson = experiment.view.lesson is not None  # one of them has you find the limit
+    known = limit is not None and limit < math.inf and not in_lesson
     label = "Learning rate α" + (f" (limit {show(limit or 0)})" if known else "")
     widgets.number(label, "rate", experiment.rate, setting("learning_rate"))
     rungs = rate_ladder(experiment.bowl)

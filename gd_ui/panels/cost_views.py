@@ -109,9 +109,8 @@ def slices(experiment: Experiment) -> Shown:
             )
         )
     words = paragraph(
-        "Hold one parameter, and the cost is a parabola in the other. The slope of its "
-        "tangent is the "
-        "derivative: negative left of the bottom and positive right of it, so stepping "
+        "Hold one parameter, and the cost is a parabola in the other. The slope of its tangent is "
+        "the derivative: negative left of the bottom and positive right of it, so stepping "
         "against it goes downhill."
     )
     return Shown(stage.charts_of(figures), join([tag("div", *formulas, cls="gd-columns"), words]))
@@ -120,7 +119,7 @@ def slices(experiment: Experiment) -> Shown:
 def contours(experiment: Experiment) -> Shown:
     view = experiment.view
     _toggles(experiment, zoom_end="Zoom on the end of the path", equal_axes="Equal axis scales")
-    track = _track(experiment)
+    track = _track()
     figure = map_figure(track, view.plane, zoom=view.zoom_end, equal=view.equal_axes)
     words = (
         "Every point on a ring has the cost written on it, and the green cross is the lowest. "
@@ -131,24 +130,20 @@ def contours(experiment: Experiment) -> Shown:
 
 def field(experiment: Experiment) -> Shown:
     _toggles(experiment, equal_axes="Equal axis scales")
-    figure = field_figure(
-        _track(experiment), experiment.view.plane, equal=experiment.view.equal_axes
-    )
+    figure = field_figure(_track(), experiment.view.plane, equal=experiment.view.equal_axes)
     words = (
-        "The gradient points uphill. These pink arrows show its opposite, the way that "
-        "a plain step "
-        "would go from there. A longer arrow means a steeper slope and so a longer step. "
+        "The gradient points uphill. These pink arrows show its opposite, the way that a plain "
+        "step would go from there. A longer arrow means a steeper slope and so a longer step. "
     )
     return Shown([figure.chart()], paragraph(words, _about_angles(experiment)))
 
 
 def in_3d(experiment: Experiment) -> Shown:
     words = (
-        "Height is the cost, the orange line is the descent's path and the green dot is "
-        "the bottom. "
-        "Drag the bowl, or use its sliders, to turn it."
+        "Height is the cost, the orange line is the descent's path and the green dot is the "
+        "bottom. Drag the bowl, or use its sliders, to turn it."
     )
-    return Shown([surface_chart(_track(experiment), experiment.view.plane)], paragraph(words))
+    return Shown([surface_chart(_track(), experiment.view.plane)], paragraph(words))
 
 
 def curve(experiment: Experiment) -> Shown:
@@ -157,7 +152,7 @@ def curve(experiment: Experiment) -> Shown:
         "On the start's scale the tail would be unreadable, so each has its own. The third chart "
         "takes the best cost away, which shows what a flat curve hides: what is still to be gained."
     )
-    figures = start_tail_and_gap(_track(experiment), log=experiment.view.log_cost)
+    figures = start_tail_and_gap(_track(), log=experiment.view.log_cost)
     return Shown(stage.charts_of(figures), paragraph(words))
 
 
@@ -180,9 +175,8 @@ def view_choice(experiment: Experiment) -> str:
     return chosen
 
 
-def _track(experiment: Experiment) -> Track:
-    with work.progress_bar() as progress:
-        run = work.run_of(experiment.settings, progress)
+def _track() -> Track:
+    run = work.current_run()
     return thin(run, choose_frames(run.steps))
 
 
@@ -205,6 +199,5 @@ def _about_angles(experiment: Experiment) -> str:
 
 def _about_shape(track: Track) -> str:
     held = track.bowl.problem.settings.fixed
-    return f" {held} is held fixed, so the path cannot move that way." * bool(
-        held
-    ) + verdict.not_unique(track.bowl)
+    note = f" {held} is held fixed, so the path cannot move that way." if held else ""
+    return note + verdict.not_unique(track.bowl)

@@ -32,9 +32,8 @@ def _explain(run: Run) -> tuple[Html, list[Chart]]:
     rise = f" The cost first rises at step {run.first_rise:,}." if run.first_rise else ""
     cure = paragraph(
         strong("The cure"),
-        f" is a smaller rate, such as {show(suggest_rate(run.bowl))}. Large x values make "
-        "a steep bowl "
-        "and a tiny limit, so scaling x helps too.",
+        f" is a smaller rate, such as {show(suggest_rate(run.bowl))}. Large x values make a steep "
+        "bowl and a tiny limit, so scaling x helps too.",
     )
     ending = cure if diverges else paragraph("Add a larger rate to see one that does.")
     if not run.bowl.plain:
@@ -47,13 +46,8 @@ def _explain(run: Run) -> tuple[Html, list[Chart]]:
         * (factor < 0)
     )
     effect += f"Its size is {show(abs(factor))}, so the error "
-    effect += (
-        "grows: the hops climb."
-        if diverges
-        else "keeps its size."
-        if run.outcome == Outcome.BOUNCING
-        else "shrinks."
-    )
+    fates = {Outcome.DIVERGING: "grows: the hops climb.", Outcome.BOUNCING: "keeps its size."}
+    effect += fates.get(run.outcome, "shrinks.")
     steps = range(min(HOPS, len(explosion.errors)))
     rows = [
         [run.problem.symbols[j], *(show(run.theta[k, j]) for k in steps)]
@@ -66,9 +60,9 @@ def _explain(run: Run) -> tuple[Html, list[Chart]]:
     words = [
         title,
         paragraph(
-            f"In its steepest direction the bowl has curvature λ = {curvature}: the "
-            "slope there is λ "
-            "times the error, the distance from the bottom. So each step multiplies that error by"
+            f"In its steepest direction the bowl has curvature λ = {curvature}: the slope there "
+            "is λ times the error, the distance from the bottom. So each step multiplies that "
+            "error by"
         ),
         sums(f"1 − α·λ = 1 − {rate} × {curvature} = {show(factor)}"),
         paragraph(effect, rise),

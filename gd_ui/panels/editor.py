@@ -125,13 +125,9 @@ def names_and_units(sheet: Sheet) -> None:
         )
 
     for column in sheet.chosen:
-        role = (
-            "y"
-            if column == sheet.target
-            else f"x {sheet.features.index(column) + 1}"
-            if len(sheet.features) > 1
-            else "x"
-        )
+        role = "y" if column == sheet.target else "x"
+        if role == "x" and len(sheet.features) > 1:
+            role = f"x {sheet.features.index(column) + 1}"
         with st.container(horizontal=True):
             widgets.text(
                 f"Name of {role}",

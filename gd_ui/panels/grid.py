@@ -15,9 +15,7 @@ from gd_ui import session, widgets
 from gd_ui.text import as_markdown
 
 PAGE_ROWS = 200
-_CHART_FIRST = (
-    0.06  # a new grid keeps the browser busy this long, so let it paint the new fit first
-)
+_CHART_FIRST = 0.06  # seconds: a new grid keeps the browser busy, so let it paint the fit first
 
 
 def panel(sheet: Sheet, height: int) -> None:

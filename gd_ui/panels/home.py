@@ -69,11 +69,9 @@ def lesson_list() -> None:
 def glossary() -> None:
     why = paragraph(
         strong("Why divide by m, or by 2m? "),
-        "Dividing by m makes the cost an average, so that the same rate still works when "
-        "you add rows. "
-        "The extra 2 cancels the 2 that differentiating a square brings down. Neither "
-        "moves the best "
-        "line: they only scale the gradient, so a rate that suits one convention must be "
+        "Dividing by m makes the cost an average, so that the same rate still works when you add "
+        "rows. The extra 2 cancels the 2 that differentiating a square brings down. Neither moves "
+        "the best line: they only scale the gradient, so a rate that suits one convention must be "
         "scaled to suit another.",
     )
     listed = table("Glossary", ["here", "elsewhere", "meaning"], GLOSSARY)

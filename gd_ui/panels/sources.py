@@ -107,6 +107,13 @@ def understood(sheet: Sheet) -> None:
             bool(source.header),
             lambda header: upload.take_in(replace(source, header=header)),
         )
+        if source.decimal is not None:  # the file itself leaves it open
+            widgets.toggle(
+                "The comma marks decimals",
+                "decimal",
+                source.decimal == ",",
+                lambda comma: upload.take_in(replace(source, decimal="," if comma else ".")),
+            )
 
 
 def _gallery(sheet: Sheet) -> None:

@@ -40,7 +40,12 @@ def take_in(upload: Upload) -> None:
             f"Columns of text are left out: {', '.join(texts[:6])}{', …' * (len(texts) > 6)}.",
         )
     understood = replace(
-        upload, sheet=table.sheet, header=table.has_header, sheets=table.sheets, notes=notes
+        upload,
+        sheet=table.sheet,
+        decimal="." if table.decimal_guessed else upload.decimal,
+        header=table.has_header,
+        sheets=table.sheets,
+        notes=notes,
     )
     session.adopt_new_data(changes.begin(sheet), understood)
     data = sheet.data

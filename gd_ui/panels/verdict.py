@@ -46,9 +46,8 @@ def in_words(run: Run) -> tuple[str, str]:
             if limit is not None and run.learning_rate > limit:
                 digits = ALL_DIGITS if rate == show(limit) else None
                 reason = (
-                    f"The rate {rate} is above {whose} of {show(limit, digits)}, so the "
-                    "overshoot grows "
-                    "with every step."
+                    f"The rate {rate} is above {whose} of {show(limit, digits)}, so the overshoot "
+                    "grows with every step."
                 )
                 reason += " The cost has not risen yet, but it will." * (
                     run.steps > 0 and run.first_rise is None
@@ -81,9 +80,8 @@ def _unfinished(run: Run) -> tuple[str, str]:
         headline = f"Unfinished: about {counted(roughly(remaining), 'more step')} to go."
     if _hugs_the_limit(run):
         return headline, (
-            "The rate is only just under the limit of "
-            f"{show(run.bowl.rate_limit or 0)}, so it hops "
-            "from wall to wall and the hops shrink very slowly."
+            f"The rate is only just under the limit of {show(run.bowl.rate_limit or 0)}, so it "
+            "hops from wall to wall and the hops shrink very slowly."
         )
     if blames_shape(run):
         times = show_count(roughly(run.bowl.condition_number))

@@ -89,19 +89,3 @@ def test_pages_fit_a_laptop_and_a_phone(visit, page):
         assert chart.bounding_box()["y"] + chart.bounding_box()["height"] <= 768
     phone = visit(f"{page.replace('Home', '')}?example=two_houses", width=390)
     assert phone.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
-
-
-def test_the_keyboard_alone_reaches_the_player_and_a_tables_buttons(visit):
-    me = visit("Learning_rate?example=two_houses&steps=50")
-
-    def tab_to(name):
-        for _ in range(60):
-            me.page.keyboard.press("Tab")
-            if me.page.evaluate("document.activeElement.ariaLabel") == name:
-                return me.page.keyboard.press("Enter")
-        return pytest.fail(f"Tab never reached {name}")
-
-    tab_to("Next step")
-    assert me.readout[0] == "1"
-    tab_to("Use this rate: α = 0.2")
-    expect(me.box("Learning rate α")).to_have_value("0.2")

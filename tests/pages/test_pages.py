@@ -78,6 +78,13 @@ def test_an_ambiguous_file_shows_both_readings():
     assert app.click("It is 2104").experiment.data.y.tolist() == [2104, 1600]
 
 
+def test_a_likely_decimal_mark_is_named_and_can_be_changed():
+    app = App("Dataset").upload(b'x,y\n"1,250",3\n"2,500",6')
+    assert "as 1250, not 1.25" in app.text
+    app.set("toggle", "The comma marks decimals", True)
+    assert app.experiment.data.x.ravel().tolist() == [1.25, 2.5]
+
+
 def test_an_example_over_own_data_can_be_undone_and_redone():
     app = (
         App("Dataset")

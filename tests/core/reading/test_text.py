@@ -100,6 +100,12 @@ def test_the_whole_file_settles_the_decimal_mark(text, x):
     assert read(text).frame["x"].tolist() == x
 
 
+def test_a_computed_list_is_named_as_left_out():
+    table = read("t = list(range(2))\nx = [1, 2]\ny = [3, 4]")
+    assert list(table.frame) == ["x", "y"]
+    assert "“t” could not be read" in table.notes[-1]
+
+
 def test_a_true_ambiguity_is_put_to_the_user():
     text = "x;y\n1,250;3\n2,500;6"
     with pytest.raises(AmbiguousDecimal) as raised:
@@ -136,6 +142,7 @@ def test_dates_stay_text(date):
         (lambda: b'x,y,n\n1,2,a\n3,4,"b\n5,6,c', "not closed"),
         (lambda: b"x = [1, 2, 3]\ny = [1, 2]", "differ in length"),
         (lambda: b"x = [1, 2]\ny = np.array([1, 2]) * 10", "never run"),
+        (lambda: b"x = np.arange(2)\ny = [3, 4]", "never run, so “x”"),
     ],
 )
 def test_a_refusal_names_its_cause(make, cause):
