@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.report import Result
-from gd_core import Dataset, Settings, analyze, descend, diagnose
+from gd_core import Dataset, Settings, analyze, descend, diagnose, parse_number
 from gd_core.arrays import Floats
 from gd_core.optimizers import Adam, Momentum, Plain
 
@@ -145,6 +146,25 @@ def diagnoses() -> Iterator[Result]:
         yield Result(what, ours / theirs, detail=f"{ours * 1e3:.0f} ms")
 
 
+def set_up() -> Iterator[Result]:
+    for rows, columns in ((6, 1), (1000, 1), (250_000, 50)):
+        x, y = made_up(rows, columns)
+        frame = pd.DataFrame(np.column_stack([x, y])).rename(columns=str)
+        design = np.column_stack([x, np.ones(rows)])
+        ours = seconds(partial(exact_fit, frame))
+        theirs = seconds(partial(np.linalg.lstsq, design, y))
+        what = f"from_frame and analyze, {rows:,} × {columns}: time against numpy's lstsq"
+        yield Result(what, ours / theirs, detail=f"{ours * 1e3:.1f} ms")
+    ours = seconds(partial(parse_number, "1.234,5"), 0.1)
+    theirs = seconds(partial(float, "1234.5"), 0.001)
+    yield Result("parse_number: time against float", ours / theirs, detail=f"{ours * 1e3:.2f} ms")
+
+
+def exact_fit(frame: pd.DataFrame) -> object:
+    *features, target = frame.columns
+    return analyze(Dataset.from_frame(frame, features=features, target=target)).best
+
+
 def peak_memory() -> Iterator[Result]:
     for columns, rule in ((1, Momentum()), (50, Momentum()), (50, Adam())):
         data, settings = Dataset(*made_up(1000, columns)), Settings(optimizer=rule)
@@ -162,4 +182,4 @@ def peak_memory() -> Iterator[Result]:
 
 
 def measure() -> list[Result]:
-    return [*descents(), *growth(), *diagnoses(), *peak_memory()]
+    return [*descents(), *growth(), *diagnoses(), *set_up(), *peak_memory()]

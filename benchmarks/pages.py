@@ -3,17 +3,18 @@
 import statistics
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from playwright.sync_api import Browser
 
 from benchmarks import scenes
-from benchmarks.core import made_up
 from benchmarks.harness import chromium, serving
 from benchmarks.report import Result
 from benchmarks.stopwatch import Tab
 
 Scene = Callable[[Tab], Iterator[scenes.Control]]
 SCENES: dict[str, tuple[Scene, float]] = {  # with the most that a change may take, in floors
+    "Home": (scenes.home, 2.5),
     "Step_through": (scenes.step_through, 2.5),
     "Cost": (scenes.cost, 2.5),
     "Learning_rate": (scenes.learning_rate, 4),
@@ -56,10 +57,10 @@ class Bench:
         return statistics.median(self.floors[-3:])
 
     def open(self, page: str, rows: int, columns: int = 1) -> Tab:
-        tab = Tab(self.browser, f"{self.url}/{'Dataset' if columns > 1 else page}")
-        x, y = made_up(rows, columns)
-        lines = [",".join(f"{value:.4f}" for value in (*a, b)) for a, b in zip(x, y, strict=True)]
-        self.weigh(tab.do(partial(tab.upload, "\n".join(lines))).most_bytes, "an upload")
+        first = "Dataset" if columns > 1 else page.replace("Home", "")
+        tab = Tab(self.browser, f"{self.url}/{first}")
+        upload = partial(tab.upload, scenes.csv_of(rows, columns))
+        self.weigh(tab.do(upload).most_bytes, "an upload")
         if columns > 1:
             tab.do(partial(tab.pick, "x: what we know", "Select all"))
             tab.page.keyboard.press("Escape")
@@ -86,11 +87,21 @@ class Bench:
         for page, (scene, target) in SCENES.items():
             for rows in (6, 100_000) if page in ("Cost", "Learning_rate") else (1000,):
                 floor, tab, place = self.floor(), self.open(page, rows), f"{page}, {rows:,} rows"
-                for control, acts in scene(tab):
+                for control, acts in chain(scene(tab), scenes.sidebar(tab, page)):
                     yield self.time(f"{place}: {control}", tab, acts, floor, target)
                 if tab.page.locator("#gd-play").count():
                     yield from self.player(place, tab, floor)
                 tab.page.context.close()
+
+    def the_rest(self) -> Iterator[Result]:
+        for place, scene, target in (
+            ("Step_through, 1,000 rows", scenes.rarer_settings, 2.5),
+            ("Errands, 1,000 rows", scenes.errands, None),
+        ):
+            floor, tab = self.floor(), self.open("Step_through", 1000)
+            for control, acts in scene(tab):
+                yield self.time(f"{place}: {control}", tab, acts, floor, target)
+            tab.page.context.close()
 
     def shapes(self) -> Iterator[Result]:
         for shape, (rows, columns, settings, target) in SHAPES.items():
@@ -150,7 +161,8 @@ class Bench:
 def measure() -> list[Result]:
     with chromium() as browser, serving() as server, serving("benchmarks/floor/app.py") as floor:
         bench = Bench(browser, server.url, floor.url)
-        results = [*bench.controls(), *bench.shapes(), *bench.rows(), *bench.switches()]
+        parts = bench.controls, bench.the_rest, bench.shapes, bench.rows, bench.switches
+        results = [result for part in parts for result in part()]
     size, what = bench.heaviest
     spread = f"from {min(bench.floors):.0f} to {max(bench.floors):.0f} ms"
     return [

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from benchmarks.core import made_up
 from benchmarks.stopwatch import Tab
 
 Acts = Sequence[Callable[[], object]]
@@ -22,9 +23,14 @@ def picking(tab: Tab, label: str, *options: str) -> Acts:
     return [partial(tab.pick, label, option) for option in options]
 
 
-def nudging(tab: Tab, label: str) -> Acts:
-    thumb = tab.page.get_by_role("slider", name=label).first.locator("../..")
-    return [partial(tab.drag, thumb, pixels, 0) for pixels in (-12, -14, -16, 20, 9)]
+def sliding(tab: Tab, label: str) -> Acts:
+    return [partial(tab.slide, label, across) for across in (0.3, 0.35, 0.4, 0.45, 0.5)]
+
+
+def csv_of(rows: int, columns: int = 1) -> str:
+    x, y = made_up(rows, columns)
+    lines = (",".join(f"{value:.4f}" for value in (*a, b)) for a, b in zip(x, y, strict=True))
+    return "\n".join(lines)
 
 
 def on_chart(tab: Tab, chart: int, *places: tuple[float, float]) -> Acts:
@@ -41,10 +47,11 @@ def steps(tab: Tab) -> Control:
     return "steps", typing(tab, "Steps", 9000, 9200, 9400, 9600, 10_000)
 
 
-def shared(tab: Tab) -> Iterator[Control]:
+def sidebar(tab: Tab, page: str) -> Iterator[Control]:
     yield rate(tab)
-    yield "rate slider", nudging(tab, "Learning rate, on")
-    yield steps(tab)
+    yield "rate slider", sliding(tab, "Learning rate, on")
+    if page not in ("Dataset", "Optimizers", "Check_my_work"):  # where it changes nothing
+        yield steps(tab)
     tab.fold("Start and cost")
     yield "start", typing(tab, "Start of w", 0.1, 0.2, 0.3, 0.4, 0.5)
     yield "fixed", [partial(tab.choose, name) for name in ("b", "w", "Neither")]
@@ -57,43 +64,48 @@ def shared(tab: Tab) -> Iterator[Control]:
     tab.fold("Scaling, degree, optimizer")
 
 
-def step_through(tab: Tab) -> Iterator[Control]:
+def home(tab: Tab) -> Iterator[Control]:
     yield "click the bowl", on_chart(tab, 1, (0.3, 0.3), (0.2, 0.7), (0.8, 0.2))
+
+
+def step_through(tab: Tab) -> Iterator[Control]:
+    yield from home(tab)
     yield "predict", typing(tab, "Predict for", 1, 2, 3)
     yield "table layout", clicking(tab, "As the course's log", "Table of steps")
     yield "all digits", clicking(tab, *["Show all digits"] * 2)
-    yield from shared(tab)
 
 
 def cost(tab: Tab) -> Iterator[Control]:
     yield "type w", typing(tab, "w", 1, 1.1, 1.2, 1.3, 1.4)
-    yield "move b", nudging(tab, "Move b")
+    yield "move b", sliding(tab, "Move b")
     yield "switch view", clicking(tab, *_COST_VIEWS)
     yield "switch to 3D and back", clicking(tab, "3D", "Contours", "3D", "Contours")
     yield "zoom", clicking(tab, *["Zoom on the end of the path"] * 4)
     yield "equal axes", clicking(tab, *["Equal axis scales"] * 4)
     yield "click the map", on_chart(tab, 0, (0.3, 0.3), (0.2, 0.7), (0.8, 0.2))
-    yield from shared(tab)
     tab.do(partial(tab.click, "Cost against step"))
     yield "log scale", clicking(tab, *["Log scale"] * 4)
+    tab.do(partial(tab.click, "Contours"))
 
 
 def learning_rate(tab: Tab) -> Iterator[Control]:
     yield "use this rate", clicking(tab, *["Use this rate"] * 3)
     yield "click the ruler", on_chart(tab, 3, (0.3, 0.5), (0.4, 0.5), (0.5, 0.5))
     yield "remove a rate", clicking(tab, *["Remove"] * 3)
-    yield from shared(tab)
     lists = (
         "; ".join(f"{base * times:.3g}" for times in (1, 2, 5, 10, 20, 40, 55, 200))
         for base in (0.009, 0.01, 0.011, 0.012, 0.013)
     )
     yield "eight new rates", typing(tab, "Rates to compare", *lists)
+    tab.do(partial(tab.type, "Rates to compare", ""))
 
 
 def scaling(tab: Tab) -> Iterator[Control]:
-    yield steps(tab)
     yield "equal axes", clicking(tab, *["Equal scales for the raw bowl too"] * 2)
     yield "method", picking(tab, "Scaling of x", "Min-max", "Mean norm", "Z-score (pop")
+    tab.fold("Scaling, degree, optimizer")
+    tab.do(partial(tab.pick, "Scaling of x", "None"))
+    tab.fold("Scaling, degree, optimizer")
 
 
 def optimizers(tab: Tab) -> Iterator[Control]:
@@ -102,20 +114,62 @@ def optimizers(tab: Tab) -> Iterator[Control]:
     tab.fold("Change the entrants")
     yield "an entrant's rate", typing(tab, "Its rate", 0.011, 0.012, 0.013)
     yield "an entrant's rule", picking(tab, "Optimizer", "Adam", "RMSProp", "Plain")
+    yield "add and remove an entrant", clicking(tab, *["Add another", "Remove it"] * 2)
+    tab.fold("Change the entrants")
 
 
 def dataset(tab: Tab) -> Iterator[Control]:
     drags = [partial(tab.drag_point, pixels) for pixels in (-15, 12, -11, 10, -9)]
-    tab.page.evaluate("watch.grid = ''")
+    tab.page.evaluate("watch.grid = false")
     yield "drag a point, until the fit follows", drags
-    tab.page.evaluate("watch.grid = ', .stDataFrame'")
+    tab.page.evaluate("watch.grid = true")
     yield "drag a point, until the table follows too", drags
     yield "add a point", on_chart(tab, 0, (0.03, 0.9), (0.04, 0.8), (0.05, 0.7))
     yield "undo and redo", clicking(tab, "Undo", "Redo", "Undo", "Redo")
-    tab.do(partial(tab.click, "Names and units"))
+    yield "edit a cell", [partial(tab.edit_cell, row, 1 + row / 10) for row in range(3)]
+    yield "swap x and y", picking(tab, "y: what to predict", *["Column 1", "Column 2"] * 2)
+    yield "switch source", clicking(tab, "Examples", "Generate", "Names and units")
     yield "rename", typing(tab, "Name of y", "p", "q", "r")
 
 
 def check_my_work(tab: Tab) -> Iterator[Control]:
     tab.do(partial(tab.type, "After step", 1500))
     yield "diagnose 1,500 steps", typing(tab, "I got w", 77.123, 78.123, 79.123, 80.123, 81.123)
+    logs = (f"1, 0.1, 0.2\n2, 0.3, {b}" for b in (0.4, 0.5, 0.6))
+    yield "diagnose a table", [partial(tab.paste, "Or paste a table", log) for log in logs]
+
+
+def rarer_settings(tab: Tab) -> Iterator[Control]:
+    """On Step through, which has the most to redraw."""
+    tab.fold("Scaling, degree, optimizer")
+    tab.do(partial(tab.pick, "Polynomial degree", "3"))
+    yield "slice", picking(tab, "Slice: across", "w₂", "w₃", "w₁")
+    tab.do(partial(tab.pick, "Polynomial degree", "1"))
+    tab.do(partial(tab.pick, "Optimizer", "Momentum"))
+    yield "β", typing(tab, "β", 0.5, 0.6, 0.7)
+    yield "batch size", typing(tab, "Rows per step", 16, 32, 64)
+    yield "shuffle seed", typing(tab, "Shuffle seed", 1, 2, 3)
+    yield "shuffle", clicking(tab, *["Shuffle the rows for each pass"] * 2)
+
+
+def errands(tab: Tab) -> Iterator[Control]:
+    """What is not a setting, and so has no target. It starts on Step through."""
+    yield "go to a step", typing(tab, "Go to step", 7001, 7503, 8005)
+    yield "open and close sharing", clicking(tab, *["Share and save"] * 3)
+    for label in ("Save the exp", "Steps (CSV)", "Worksheet", "Script", "Notebook", "PNG", "SVG"):
+        yield f"download, {label}", [partial(tab.download, label)] * 3
+    tab.fold("Share and save")
+    for rows in (1000, 250_000):
+        yield f"upload {rows:,} rows", [partial(tab.upload, csv_of(rows - i)) for i in range(3)]
+    yield "choose an example", picking(tab, "Data", "Two houses", "Amsterdam", "Two houses")
+    tab.do(partial(tab.go, "Dataset"))
+    tab.do(partial(tab.paste, "Or paste cells", csv_of(1000)))
+    yield "read pasted text", clicking(tab, "Read the pasted text")
+    yield "first row as names", clicking(tab, *["The first row holds names"] * 2)
+    tab.do(partial(tab.click, "Generate"))
+    yield "generate", typing(tab, "Rows", 800, 900, 1000)
+    tab.do(partial(tab.go, "Home"))
+    yield "start a lesson", clicking(tab, "Start the lessons")
+    yield "answer in a lesson", clicking(tab, "Show me")
+    yield "move in a lesson", clicking(tab, "Next", "Next", "Next", "Back")
+    yield "leave a lesson", clicking(tab, "Leave the lesson")

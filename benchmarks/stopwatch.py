@@ -7,25 +7,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from playwright.sync_api import Browser, FilePayload, Locator, Page, WebSocket
+from playwright.sync_api import Browser, FilePayload, Page, WebSocket
 
 from benchmarks.harness import LAPTOP, await_rest, pixel_in
 
 _WATCH = """() => {
   if (window.watch) return
-  window.watch = { began: 0, painted: 0, grid: ", .stDataFrame" }
+  window.watch = { began: 0, painted: 0, grid: true }
   for (const type of ["keydown", "pointerup", "change"]) {
     addEventListener(type, (event) => {
       if (type !== "change" || event.target.type === "file") watch.began = performance.now()
     }, true)
   }
   let waiting = false
-  new MutationObserver((changes) => {
-    const content = `.stMain :is(svg.marks, .stHtml, .gd-player${watch.grid}), .stExpander`
-    const counts = ({ target, addedNodes }) =>
-      [target, ...addedNodes].some((n) => (n.closest ? n : n.parentElement)?.closest(content))
-      || [...addedNodes].some((node) => node.querySelector?.(content))
-    if (waiting || !changes.some(counts)) return
+  function awaitPaint() {
+    if (waiting) return
     waiting = true
     requestAnimationFrame(() => {
       waiting = false
@@ -33,8 +29,22 @@ _WATCH = """() => {
       channel.port1.onmessage = () => (watch.painted = performance.now())
       channel.port2.postMessage(0)
     })
+  }
+  // The grid is a canvas, so its changes are seen where it writes text.
+  const context = CanvasRenderingContext2D.prototype, fillText = context.fillText
+  context.fillText = function (...given) {
+    if (watch.grid) awaitPaint()
+    return fillText.apply(this, given)
+  }
+  const content = "svg.marks, .stHtml, .stExpander, .gd-player, .gd-ladder"
+  const counts = ({ target, addedNodes }) =>
+    [target, ...addedNodes].some((n) => (n.closest ? n : n.parentElement)?.closest(content))
+    || [...addedNodes].some((node) => node.querySelector?.(content))
+  new MutationObserver((changes) => {
+    if (!waiting && changes.some(counts)) awaitPaint()
   }).observe(document.body, {
-    subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"],
+    subtree: true, childList: true, characterData: true,
+    attributeFilter: ["d", "transform", "aria-valuetext"],
   })
 }"""
 
@@ -152,6 +162,25 @@ class Tab:
         self.page.locator("input[type=file]").first.set_input_files(file)
         self.page.locator(".gd-notice").get_by_text("Read ").wait_for()
 
+    def paste(self, label: str, text: str) -> None:
+        box = self.page.get_by_role("textbox", name=label)
+        box.fill(text)
+        self.page.wait_for_timeout(60)
+        box.press("Control+Enter")
+
+    def download(self, label: str) -> None:
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=label).click()
+        download.value.path()
+        self.page.evaluate("watch.painted = performance.now()")
+
+    def edit_cell(self, row: int, text: object) -> None:
+        grid = self.page.get_by_test_id("stDataFrame")
+        self.page.mouse.dblclick(*pixel_in(grid, 0.8, 1 - 0.11 * (row + 1.5)), delay=80)
+        self.page.locator(".gdg-input").fill(str(text))
+        self.page.wait_for_timeout(150)
+        self.page.keyboard.press("Enter")
+
     def click_chart(self, chart: int, across: float, up: float) -> None:
         self.page.mouse.click(
             *pixel_in(self.page.locator(".plot_marks path").nth(chart), across, up)
@@ -161,8 +190,9 @@ class Tab:
         x, y = self.page.locator('.mark-line path[d$="Z"]').evaluate(_LAST_POINT)
         self.drag_from(x, y, 0, pixels)
 
-    def drag(self, handle: Locator, right: int, down: int) -> None:
-        self.drag_from(*pixel_in(handle), right, down)
+    def slide(self, label: str, across: float) -> None:
+        slider = self.page.get_by_role("slider", name=label).first
+        self.page.mouse.click(*pixel_in(slider, across), delay=40)
 
     def drag_from(self, x: float, y: float, right: int, down: int) -> None:
         self.page.mouse.move(x, y)
