@@ -52,7 +52,7 @@ class Bench:
 
     def floor(self) -> float:
         """Measured again before each scene, since a shared machine drifts."""
-        rates = (1 + (7 * len(self.floors) + i) / 100 for i in range(7))
+        rates = (1 + (15 * len(self.floors) + i) / 400 for i in range(15))
         self.floors.append(self.floor_tab.median(scenes.typing(self.floor_tab, "Rate", *rates)).ms)
         return statistics.median(self.floors[-3:])
 
@@ -143,7 +143,7 @@ class Bench:
         )
         ours: dict[str, list[float]] = {page: [] for page in CHARTS}
         theirs: dict[str, list[float]] = {page: [] for page in CHARTS}
-        for _ in range(4):
+        for _ in range(7):
             for page, charts in CHARTS.items():
                 minimal.do(partial(minimal.go, "charts 4"))
                 ours[page].append(tab.do(partial(tab.go, page)).ms)

@@ -49,8 +49,9 @@ def table(
     marked: int | None = None,
 ) -> Html:
     def line(index: int, row: Sequence[object]) -> Html:
-        cells = (tag("th", row[0], scope="row"), *(tag("td", cell) for cell in row[1:]))
-        return tag("tr", *cells, cls="gd-marked" if index == marked else "")
+        cells = Html(f"<td>{join(row[1:], '</td><td>')}</td>")
+        name = tag("th", row[0], scope="row")
+        return tag("tr", name, cells, cls="gd-marked" if index == marked else "")
 
     head = tag("thead", tag("tr", *(tag("th", name, scope="col") for name in header)))
     body = tag("tbody", *(line(index, row) for index, row in enumerate(rows)))

@@ -4,6 +4,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np  # noqa: F401 (its BLAS must be loaded before it can be limited)
+from threadpoolctl import threadpool_limits
+
+# The matrices are small. Idle BLAS threads would spin, on cores that other visitors need.
+threadpool_limits(1, "blas")
+
 _LONGEST_WAIT = 0.3  # then long work goes on a little, so that a busy server cannot starve it
 _quick: set[int] = set()
 _changed = threading.Condition()

@@ -14,6 +14,7 @@ from gd_ui import session, widgets
 from gd_ui.text import Html, join, paragraph, scrolling, table, tag
 
 MOST_PREDICTIONS = 20
+MOST_IN_FULL = 6  # free parameters; with more, the table is too wide to read
 
 
 def table_of_steps(run: Run, step: int) -> None:
@@ -33,7 +34,7 @@ def table_of_steps(run: Run, step: int) -> None:
     st.html(
         _log(run)
         if view.table_layout == "log"
-        else _table(run, step, ALL_DIGITS if view.all_digits else None)
+        else _table(run, step, view.plane, ALL_DIGITS if view.all_digits else None)
     )
 
 
@@ -50,9 +51,10 @@ def _log(run: Run) -> Html:
     )
 
 
-def _table(run: Run, current: int, digits: int | None) -> Html:
+def _table(run: Run, current: int, plane: tuple[int, ...], digits: int | None) -> Html:
     problem, steps = run.problem, listed_steps(run.steps, current)
-    free = np.flatnonzero(problem.free)
+    narrowed = problem.free.sum() > MOST_IN_FULL
+    free = [j for j in np.flatnonzero(problem.free) if j in plane or not narrowed]
     theta, cost, _ = state_at(run, steps)
     used, worked = replay_update(run, steps[1:])
     how = np.hstack([np.asarray(used["gradient"])[:, free], worked["step"][:, free]])
@@ -71,7 +73,8 @@ def _table(run: Run, current: int, digits: int | None) -> Html:
         *(symbol + units for symbol in problem.symbols),
         "cost J",
     ]
-    note = "Some steps only. “Share and save” has every step as CSV." * (len(steps) <= run.steps)
+    note = "Gradients and step sizes are listed for the slice's parameters. " if narrowed else ""
+    note += "Some steps only. “Share and save” has every step as CSV." * (len(steps) <= run.steps)
     listed = table("The table of steps", header, rows, marked=int(np.searchsorted(steps, current)))
     return join([listed, paragraph(note, cls="gd-note")])
 

@@ -112,6 +112,11 @@ def test_column_names_stay_text(page):
         assert all(name in app.text for name in NAMES[:4])
 
 
+def test_a_wide_table_of_steps_follows_the_slice():
+    app = App(example="two_houses", degree="8").choose("Slice: up", "b (intercept)")
+    assert "∂J/∂w₁ used ∂J/∂b used step size of w₁ step size of b w₁ w₂ w₃" in app.text
+
+
 def test_fit_by_hand_and_slices():
     app = App("Cost").type("w", "1.3")
     assert "Your cost: 1248.15." in app.text
