@@ -61,6 +61,14 @@ def test_a_switch_keeps_the_sidebar_and_stops_the_player(visit):
     expect(me.box("Start of w")).to_have_count(0)
 
 
+def test_a_switch_hands_the_same_charts_new_data(visit):
+    me = visit("Step_through")
+    charts = me.page.locator(".stVegaLiteChart").element_handles()
+    me.go("Learning rate")
+    assert [chart.evaluate("chart => chart.isConnected") for chart in charts] == [True] * 3
+    assert "The fits" in charts[0].text_content()
+
+
 @pytest.mark.parametrize(("title", "charts"), [("Check my work", 0), ("Cost", 2), ("Dataset", 1)])
 def test_nothing_of_the_page_before_is_left(visit, title, charts):
     me = visit("Learning_rate")
