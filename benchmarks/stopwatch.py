@@ -155,7 +155,7 @@ class Tab:
         self.page.get_by_role("radio", name=option, exact=True).click()
 
     def go(self, title: str) -> None:
-        self.page.get_by_role("link", name=title, exact=True).click()
+        self.page.get_by_role("link", name=re.compile(f"{title}$")).click()
 
     def upload(self, text: str) -> None:
         file = FilePayload(name="data.csv", mimeType="text/csv", buffer=text.encode())
