@@ -11,7 +11,7 @@ from gd_core import InputError, parse_number
 from gd_core.formatting import counted, show_exactly
 from gd_core.lab import changes
 from gd_core.lab.sheet import Sheet
-from gd_ui import session, widgets
+from gd_ui import session, turns, widgets
 from gd_ui.text import as_markdown
 
 PAGE_ROWS = 200
@@ -25,6 +25,7 @@ def panel(sheet: Sheet, height: int) -> None:
     slot = widgets.slot_for("grid", (sheet.digest, first))
     key = slot.key
     if scratch.pop("point moved", False):
+        turns.leave_the_line()
         time.sleep(_CHART_FIRST)
     if session.widget_value(key) is None or scratch["grid"][0] != key:
         scratch["grid"], scratch["unread"] = (key, sheet, _as_text(sheet, first)), []
