@@ -44,6 +44,7 @@ def test_clicking_the_bowl_starts_there(visit):
     me = visit("Step_through?example=two_houses&step=5")
     me.page.mouse.click(*me.place(1, 0.5, 0.5))  # midway between the start and the best fit
     me.sees("Step 0, worked out")
+    me.rest()
     assert [float(value) for value in me.readout[1:3]] == pytest.approx([100, 55], abs=8)
 
 
