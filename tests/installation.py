@@ -30,7 +30,8 @@ def check_installed(folder):
         )
         me.sees("Step 3, worked out")
         assert me.readout[1] == "1192"
-        assert me.page.get_by_test_id("stSidebarNav").count() == 0  # so the config came along
+        font = me.page.evaluate("getComputedStyle(document.documentElement).fontSize")
+        assert font == "15px"  # not Streamlit's 16, so the config came along
         me.page.get_by_role("link", name="Home").click()
         me.sees("What a cost is")
         assert me.faults == []
