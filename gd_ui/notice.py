@@ -8,6 +8,11 @@ from gd_ui.text import Html, paragraph, tag
 _SECONDS = 10  # page.css hides it after as long, should no rerun come
 
 
+def withdraw() -> None:
+    """Only the browser knows whether it was closed, and a new header would open it again."""
+    session.visit().scratch.pop("notice", None)
+
+
 def markup() -> Html:
     here = session.visit()
     if here.notes:

@@ -39,7 +39,9 @@ def page(name: str, lead: str) -> Iterator[Experiment]:
 
 def _arrive_at(name: str) -> session.Visit:
     here = session.visit()
-    here.jumps += name != here.page  # the player stays on the page, and has to stop
+    if name != here.page:
+        here.jumps += 1  # the player stays on the page, and has to stop
+        notice.withdraw()
     here.page, here.scratch["charts"] = name, []
     departures.watch_for(here.id)
     follow_link()

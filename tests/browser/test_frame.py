@@ -38,6 +38,15 @@ def test_a_notice_stays_until_it_is_closed(visit):
     expect(notice).to_be_visible()
 
 
+def test_a_closed_notice_does_not_come_back_with_a_switch(visit):
+    me = visit("Step_through")
+    me.upload("x,y\n1,2\n2,5\n3,6")
+    me.page.get_by_label("Close the note").click()
+    for title in ("Cost", "Step through"):
+        me.go(title)
+        assert not me.page.locator(".gd-notice details").is_visible()
+
+
 def test_a_switch_keeps_the_sidebar_and_stops_the_player(visit):
     me = visit("Step_through?example=two_houses")
     me.unfold("Start and cost")
